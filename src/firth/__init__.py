@@ -1,0 +1,61 @@
+"""Firth shows how words are used: from raw texts to token clouds."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from firth.errors import FirthError
+from firth.version import __version__
+
+if TYPE_CHECKING:
+    from firth.clouds.cloud import Cloud
+    from firth.clouds.grid import Grid
+    from firth.clouds.study import Study, study
+    from firth.corpus.building import build
+    from firth.corpus.corpus import Corpus, load
+    from firth.corpus.matrix import LabelledMatrix
+    from firth.stats.concordance import concordance
+    from firth.stats.frequency import frequencies
+    from firth.words.cooccurrence import associations, cooccurrences
+
+# Imported on first use, so that `firth --help` does not wait for NumPy and Polars.
+_HOMES = {
+    "Cloud": "clouds.cloud",
+    "Corpus": "corpus.corpus",
+    "Grid": "clouds.grid",
+    "LabelledMatrix": "corpus.matrix",
+    "Study": "clouds.study",
+    "associations": "words.cooccurrence",
+    "build": "corpus.building",
+    "concordance": "stats.concordance",
+    "cooccurrences": "words.cooccurrence",
+    "frequencies": "stats.frequency",
+    "load": "corpus.corpus",
+    "study": "clouds.study",
+}
+
+__all__ = [
+    "Cloud",
+    "Corpus",
+    "FirthError",
+    "Grid",
+    "LabelledMatrix",
+    "Study",
+    "__version__",
+    "associations",
+    "build",
+    "concordance",
+    "cooccurrences",
+    "frequencies",
+    "load",
+    "study",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'firth' has no attribute {name!r}")
+    return getattr(import_module(f"firth.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,3 @@
+from firth.cli.main import main
+
+main()

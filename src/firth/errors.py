@@ -1,0 +1,59 @@
+"""Mistakes that a user can mend. Each message gives the cause and a remedy."""
+
+from collections.abc import Collection, Sequence
+from numbers import Integral, Real
+
+
+class FirthError(Exception):
+    """Base of every error that the command line and the explorer show as plain text."""
+
+
+class InputError(FirthError):
+    """A file cannot be read or written."""
+
+
+class StoreError(FirthError):
+    """A folder is not a corpus that this version can open or replace."""
+
+
+class SettingError(FirthError, ValueError):
+    """An option has a value that cannot be used."""
+
+
+class MissingExtraError(FirthError):
+    """An optional library is not installed."""
+
+
+class TooFewTokensError(FirthError):
+    """There are not enough occurrences to draw a cloud."""
+
+
+class UnknownWordError(FirthError):
+    """A word does not occur in the corpus."""
+
+    def __init__(self, message: str, suggestions: Sequence[str] = ()) -> None:
+        hint = f" Did you mean {', '.join(suggestions)}?" if suggestions else ""
+        super().__init__(message + hint)
+        self.suggestions = list(suggestions)
+
+
+def require_choice(name: str, value: object, choices: Collection[object]) -> None:
+    if value not in list(choices):
+        listed = ", ".join(str(choice) for choice in choices)
+        raise SettingError(f"{name} cannot be {value!r}. Choose from: {listed}.")
+
+
+def require_whole(name: str, value: object, low: int, high: int | None = None) -> int:
+    """Return `value` as a plain int, if it is a whole number within the bounds."""
+    if isinstance(value, Integral) and not isinstance(value, bool):
+        number = int(value)
+        if number >= low and (high is None or number <= high):
+            return number
+    bounds = f"of at least {low}" if high is None else f"from {low} to {high:,}"
+    raise SettingError(f"{name} must be a whole number {bounds}, not {value!r}.")
+
+
+def require_number(name: str, value: object, low: float, high: float) -> float:
+    if isinstance(value, Real) and not isinstance(value, bool) and low <= float(value) <= high:
+        return float(value)
+    raise SettingError(f"{name} must be a number from {low:,g} to {high:,g}, not {value!r}.")
