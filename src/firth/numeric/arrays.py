@@ -1,0 +1,37 @@
+"""Array types, and small helpers that NumPy lacks."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints: TypeAlias = NDArray[Any]
+Floats: TypeAlias = NDArray[Any]
+Bools: TypeAlias = NDArray[Any]
+Sparse: TypeAlias = Any  # a SciPy CSR matrix
+
+
+def offsets_of(lengths: Ints) -> Ints:
+    """Return where each run starts when runs of these lengths are joined, and the total."""
+    return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
+
+
+def join_ranges(starts: Ints, stops: Ints) -> Ints:
+    """Return the integers of each range(start, stop), one range after another."""
+    lengths = stops - starts
+    offsets = offsets_of(lengths)
+    return np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1])
+
+
+def scramble(keys: Ints) -> Ints:
+    """Return the SplitMix64 hash of each key: the same on every platform and version."""
+    mixed = keys.astype(np.uint64) + np.uint64(0x9E3779B97F4A7C15)
+    mixed = (mixed ^ (mixed >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    mixed = (mixed ^ (mixed >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return mixed ^ (mixed >> np.uint64(31))
+
+
+def unit_rows(vectors: Floats) -> Floats:
+    """Scale rows to length 1; a row of zeros stays as it is."""
+    lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
+    return vectors / np.where(lengths > 0, lengths, 1)[:, None]

@@ -1,0 +1,76 @@
+"""The `kernel` decorator: numba, imported late, cached on disk, free of the interpreter lock."""
+
+import functools
+import threading
+from collections.abc import Callable
+from typing import Any, ParamSpec, TypeVar
+
+from firth import progress
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+_lock = threading.Lock()
+_unregistered: list[Callable[..., Any]] = []
+
+
+def kernel(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """Compile `function` at its first call, with exact floating-point arithmetic."""
+    return _compile_late(function, fastmath=False)
+
+
+def fast_kernel(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """Like `kernel`, but sums may be reordered, which lets the compiler vectorise them."""
+    return _compile_late(function, fastmath=True)
+
+
+def inlined(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """Let kernels call `function`. Keep it in their module, or their cache will not see edits."""
+    _unregistered.append(function)
+    return function
+
+
+def _compile_late(
+    function: Callable[Arguments, Result], *, fastmath: bool
+) -> Callable[Arguments, Result]:
+    compiled: Any = None
+
+    @functools.wraps(function)
+    def call(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
+        nonlocal compiled
+        if compiled is None:
+            with _lock:
+                while _unregistered:
+                    _numba().extending.register_jitable(inline="always")(_unregistered.pop())
+                compiled = compiled or _numba().njit(
+                    function, cache=True, nogil=True, fastmath=fastmath, error_model="numpy"
+                )
+        return compiled(*args, **kwargs)
+
+    return call
+
+
+@functools.cache
+def _numba() -> Any:
+    import numba.extending
+    from numba.core import event
+
+    class ShowCompilation(event.Listener):  # type: ignore[misc]
+        """numba reports only real compilations, one thread at a time, and nests them."""
+
+        def __init__(self) -> None:
+            self.open: list[Any] = []
+
+        def on_start(self, compilation: Any) -> None:
+            ours = compilation.data["dispatcher"].py_func.__module__.startswith("firth.")
+            shown = progress.task("Compiling for this computer (first run only)") if ours else None
+            if shown:
+                shown.__enter__()
+            self.open.append(shown)
+
+        def on_end(self, compilation: Any) -> None:
+            if shown := self.open.pop():
+                shown.__exit__(None, None, None)
+
+    event.register("numba:compile", ShowCompilation())
+    return numba

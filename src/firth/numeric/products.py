@@ -1,0 +1,98 @@
+"""Products of a sparse matrix with a dense one."""
+
+import numpy as np
+
+from firth import parallel
+from firth.numeric.arrays import Floats, Ints, Sparse
+from firth.numeric.jit import fast_kernel
+
+PANEL_BYTES = 512
+
+
+def sparse_times_dense(left: Sparse, right: Floats) -> Floats:
+    """Return `left @ right` in the type of `right`; several times as fast as SciPy's."""
+    out = np.zeros((left.shape[0], right.shape[1]), right.dtype)
+    values = left.data.astype(right.dtype, copy=False)
+    _accumulate(values, left.indices, left.indptr, np.ascontiguousarray(right), out)
+    return out
+
+
+@fast_kernel
+def _accumulate(values: Floats, indices: Ints, pointers: Ints, right: Floats, out: Floats) -> None:
+    for row in range(len(out)):
+        target = out[row]
+        cell, stop = pointers[row], pointers[row + 1]
+        # Four rows at a time: the target is loaded and stored a quarter as often.
+        while cell + 4 <= stop:
+            a, b = right[indices[cell]], right[indices[cell + 1]]
+            c, d = right[indices[cell + 2]], right[indices[cell + 3]]
+            p, q, r, s = values[cell], values[cell + 1], values[cell + 2], values[cell + 3]
+            for k in range(len(target)):
+                target[k] += p * a[k] + q * b[k] + r * c[k] + s * d[k]
+            cell += 4
+        for rest in range(cell, stop):
+            a, p = right[indices[rest]], values[rest]
+            for k in range(len(target)):
+                target[k] += p * a[k]
+
+
+def sparse_times_sparse(left: Sparse, right: Sparse) -> Floats:
+    """Return `left @ right` as a dense array."""
+    out = np.zeros((left.shape[0], right.shape[1]))
+    _scatter(left.data, left.indices, left.indptr, right.data, right.indices, right.indptr, out)
+    return out
+
+
+@fast_kernel
+def _scatter(
+    weights: Floats,
+    chosen: Ints,
+    bounds: Ints,
+    values: Floats,
+    indices: Ints,
+    pointers: Ints,
+    out: Floats,
+) -> None:
+    for row in range(len(out)):
+        target = out[row]
+        for cell in range(bounds[row], bounds[row + 1]):
+            weight, other = weights[cell], chosen[cell]
+            for k in range(np.uint32(pointers[other]), np.uint32(pointers[other + 1])):
+                target[np.uint32(indices[k])] += weight * values[k]
+
+
+def gram(rows: Sparse) -> Floats:
+    """Return `rows @ rows.T` as a dense array."""
+    size = rows.shape[0]
+    out = np.empty((size, size))
+
+    def fill(panel: slice) -> None:
+        dense = np.ascontiguousarray(rows[panel].toarray().T)
+        below = np.zeros((size - panel.start, dense.shape[1]))
+        _accumulate(rows.data, rows.indices, rows.indptr[panel.start :], dense, below)
+        out[panel.start :, panel] = below
+        out[panel, panel.start :] = below.T
+
+    list(parallel.stream(fill, parallel.blocks(size, PANEL_BYTES // 8)))
+    return out
+
+
+def sandwich(weights: Sparse, middle: Floats) -> Floats:
+    """Return the lower triangle of `weights @ middle @ weights.T`; the rest is undefined."""
+    out = np.empty((weights.shape[0],) * 2)
+    half = sparse_times_dense(weights, middle)
+    _dot_earlier_rows(half, weights.data, weights.indices, weights.indptr, out)
+    return out
+
+
+@fast_kernel
+def _dot_earlier_rows(
+    dense: Floats, values: Floats, indices: Ints, pointers: Ints, out: Floats
+) -> None:
+    for i in range(len(dense)):
+        row = dense[i]
+        for j in range(i + 1):
+            total = 0.0
+            for cell in range(np.uint32(pointers[j]), np.uint32(pointers[j + 1])):
+                total += values[cell] * row[np.uint32(indices[cell])]
+            out[i, j] = total
