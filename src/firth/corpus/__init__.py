@@ -1,0 +1,1 @@
+"""The store, and looking things up in it."""

@@ -1,0 +1,173 @@
+"""An opened corpus."""
+
+import os
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from firth.corpus.derived import DerivedResults
+from firth.corpus.manifest import FORMAT_VERSION, Manifest, damaged
+from firth.corpus.shard import NO_HEAD, Shard, shard_folder
+from firth.corpus.stream import TokenStream
+from firth.corpus.vocabulary import Layer, make_layer
+from firth.errors import SettingError
+from firth.numeric.arrays import Ints
+
+DOCUMENT_COLUMNS = ("id", "source", "tokens")
+
+
+def load(path: str | os.PathLike[str]) -> "Corpus":
+    """Open a corpus made by `build`. Its files are read when they are needed."""
+    return Corpus(Path(path).expanduser())
+
+
+class Corpus:
+    """Documents, their tokens and the layers over them. A corpus never changes."""
+
+    def __init__(self, path: Path) -> None:
+        self.manifest = Manifest.read(path)
+        self.path = path.absolute()
+        self.language = self.manifest.language
+        self.derived = DerivedResults(self.path / "derived" / self.manifest.fingerprint)
+        self._data = self.path / "data" / self.manifest.fingerprint
+        self._layers: dict[str, Layer] = {}
+
+    def __len__(self) -> int:
+        """The number of tokens, punctuation included."""
+        return sum(shard["token_count"] for shard in self.manifest.shards)
+
+    def __repr__(self) -> str:
+        return f"<Corpus {self.name}: {len(self.documents):,} documents, {self.word_count:,} words>"
+
+    @property
+    def name(self) -> str:
+        return self.path.resolve().name.removesuffix(".firth")
+
+    @cached_property
+    def documents(self) -> pl.DataFrame:
+        """One row a document, in corpus order: id, source, tokens, then the metadata."""
+        return self._table("documents")
+
+    @property
+    def metadata_columns(self) -> list[str]:
+        return self.documents.columns[len(DOCUMENT_COLUMNS) :]
+
+    @cached_property
+    def vocabulary(self) -> pl.DataFrame:
+        """One row for each combination of form, lemma and tag, with its count."""
+        return self._table("vocabulary")
+
+    @cached_property
+    def stream(self) -> TokenStream:
+        shards = [
+            Shard(**fields, folder=shard_folder(self._data, number))
+            for number, fields in enumerate(self.manifest.shards)
+        ]
+        starts = self._table("starts")
+        return TokenStream(
+            shards, starts["first_token"].to_numpy(), starts["first_byte"].to_numpy()
+        )
+
+    @cached_property
+    def word_count(self) -> int:
+        """The number of tokens that are not punctuation."""
+        return int(self.vocabulary["count"].filter(self.vocabulary["word_class"] != "PUNCT").sum())
+
+    @property
+    def is_tagged(self) -> bool:
+        return self.vocabulary["tag"].count() > 0
+
+    @property
+    def is_parsed(self) -> bool:
+        return any(shard["relation_names"] for shard in self.manifest.shards)
+
+    def layer(self, name: str) -> Layer:
+        if name not in self._layers:
+            self._layers[name] = make_layer(self.vocabulary, name, self.language)
+        return self._layers[name]
+
+    def token_ids(self, positions: Ints) -> pl.Series:
+        """Return `document#n`, where n counts the document's tokens from 1."""
+        documents = self.stream.documents_at(positions)
+        numbers = pl.Series(positions - self.stream.document_bounds[documents] + 1)
+        return (self.documents["id"].gather(documents) + "#" + numbers.cast(pl.String)).alias("id")
+
+    def document_number(self, document: str) -> int:
+        number = self.documents["id"].index_of(document)
+        if number is None:
+            example = self.documents["id"][0]
+            raise SettingError(f"There is no document {document!r}. Ids look like {example!r}.")
+        return number
+
+    def text(self, document: str) -> str:
+        """Return a document's text as it was read."""
+        return self.stream.text_between(*self.stream.document_span(self.document_number(document)))
+
+    def tokens(self, document: str) -> pl.DataFrame:
+        """Return a document's tokens with their sentence, character span and layers.
+
+        `head` is the number of the head within the sentence, as in CoNLL-U.
+        """
+        number = self.document_number(document)
+        positions = np.arange(*self.stream.document_bounds[number : number + 2])
+        first_byte = self.stream.document_span(number)[0]
+        data = np.frombuffer(self.text(document).encode(), np.uint8)
+        characters = np.append(0, np.cumsum(data & 0xC0 != 0x80))
+        starts, ends = (characters[span - first_byte] for span in self.stream.spans_at(positions))
+        openers, sentences = np.unique(
+            self.stream.sentence_around(positions)[0], return_inverse=True
+        )
+        entries = self.vocabulary[self.stream.entries_at(positions)]
+        table = entries.select("form", "norm", "lemma", "tag").with_columns(
+            self.token_ids(positions),
+            sentence=pl.Series(sentences + 1),
+            start=pl.Series(starts),
+            end=pl.Series(ends),
+        )
+        table = table.select("id", pl.exclude("id"))
+        parses = [parse for parse in self.stream.parses_around(openers) if parse]
+        if parses and len(parses) == len(openers):
+            heads = [
+                None if step == NO_HEAD else step and place + step
+                for parse in parses
+                for place, step in enumerate(parse.heads, 1)
+            ]
+            relations = [relation for parse in parses for relation in parse.relations]
+            table = table.with_columns(head=pl.Series(heads), relation=pl.Series(relations))
+        return table
+
+    def info(self) -> dict[str, Any]:
+        """Return the facts that `firth info` prints."""
+        manifest = self.manifest
+        layers = (
+            ["form", "norm", "lemma"] + ["tag"] * self.is_tagged + ["dependencies"] * self.is_parsed
+        )
+        return {
+            "name": self.name,
+            "language": self.language,
+            "language_given": manifest.language_given,
+            "documents": len(self.documents),
+            "sentences": sum(len(shard["sentences"]) for shard in self.stream.shards),
+            "tokens": len(self),
+            "words": self.word_count,
+            "types": len(self.layer("type")),
+            "layers": layers,
+            "metadata": self.metadata_columns,
+            "files": len(manifest.sources),
+            "formats": sorted({source["format"] for source in manifest.sources}),
+            "encodings": sorted({source["encoding"] for source in manifest.sources}),
+            "skipped": [f"{file['name']} ({file['reason']})" for file in manifest.skipped],
+            "notes": manifest.notes,
+            "shards": len(manifest.shards),
+            "format_version": FORMAT_VERSION,
+        }
+
+    def _table(self, name: str) -> pl.DataFrame:
+        path = self._data / f"{name}.parquet"
+        try:
+            return pl.read_parquet(path, glob=False)
+        except (OSError, pl.exceptions.PolarsError) as error:
+            raise damaged(path) from error

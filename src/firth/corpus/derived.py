@@ -1,0 +1,91 @@
+"""Results kept under their settings. They can always be deleted and made again."""
+
+import hashlib
+import json
+import shutil
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import numpy as np
+import polars as pl
+
+from firth.corpus.shard import map_array, save_arrays
+from firth.errors import StoreError
+from firth.files import scratch_path
+from firth.version import __version__
+
+# Raise this when the same settings come to give another result.
+METHOD_REVISION = 1
+
+# Named tables, arrays and JSON values.
+Bundle: TypeAlias = dict[str, Any]
+
+_RECORD = "record.json"
+
+
+def key_of(settings: Mapping[str, object]) -> str:
+    text = json.dumps([__version__, METHOD_REVISION, settings], sort_keys=True)
+    return hashlib.sha256(text.encode()).hexdigest()[:20]
+
+
+class DerivedResults:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def fetch(
+        self, kind: str, settings: Mapping[str, object], make: Callable[[], Bundle]
+    ) -> Bundle:
+        """Return the stored result for these settings, or make and store it."""
+        found = self.read(kind, key_of(settings))
+        if found is None:
+            found = make()
+            self.write(kind, settings, found)
+        return found
+
+    def read(self, kind: str, key: str) -> Bundle | None:
+        """Return a result, or None if it is absent or damaged."""
+        folder = self._folder / kind / key
+        try:
+            record = json.loads((folder / _RECORD).read_bytes())
+            tables = {
+                n: pl.read_parquet(folder / f"{n}.parquet", glob=False) for n in record["tables"]
+            }
+            arrays = {name: map_array(folder / f"{name}.npy") for name in record["arrays"]}
+            return {**record["values"], **tables, **arrays}
+        except (OSError, ValueError, KeyError, StoreError, pl.exceptions.PolarsError):
+            return None
+
+    def write(self, kind: str, settings: Mapping[str, object], bundle: Bundle) -> None:
+        tables = {name: v for name, v in bundle.items() if isinstance(v, pl.DataFrame)}
+        arrays = {name: v for name, v in bundle.items() if isinstance(v, np.ndarray)}
+        values = {
+            name: v for name, v in bundle.items() if name not in tables and name not in arrays
+        }
+        record = {"settings": settings, "tables": [*tables], "arrays": [*arrays], "values": values}
+        key = key_of(settings)
+        folder = self._folder / kind / key
+        # On a full or read-only disk, or beaten by another process, the result is just not kept.
+        with (
+            suppress(OSError, pl.exceptions.ComputeError),
+            scratch_path(folder.parent) as temporary,
+        ):
+            save_arrays(temporary, arrays)
+            for name, table in tables.items():
+                table.write_parquet(
+                    temporary / f"{name}.parquet", compression="lz4", statistics=False
+                )
+            (temporary / _RECORD).write_text(json.dumps(record), encoding="utf-8")
+            if folder.exists() and self.read(kind, key) is None:
+                shutil.rmtree(folder)
+            temporary.rename(folder)
+
+    def records(self, kind: str) -> Iterator[tuple[str, dict[str, Any]]]:
+        """Yield the key and the record of each current result of a kind, newest first."""
+        paths = (self._folder / kind).glob(f"[!.]*/{_RECORD}")
+        for path in sorted(paths, key=lambda path: -path.stat().st_mtime):
+            with suppress(OSError, ValueError, KeyError):
+                record = json.loads(path.read_bytes())
+                if key_of(record["settings"]) == path.parent.name:
+                    yield path.parent.name, record

@@ -1,0 +1,41 @@
+"""Concordance lines, cut from the original text."""
+
+import numpy as np
+import polars as pl
+
+from firth.corpus.corpus import Corpus
+from firth.corpus.stream import TokenStream
+from firth.numeric.arrays import Ints
+from firth.reading.metadata import free_names
+
+LINE_COLUMNS = ("id", "left", "target", "right", "document")
+LINE_WIDTH = 15
+
+
+def corpus_lines(corpus: Corpus, positions: Ints, width: int = LINE_WIDTH) -> pl.DataFrame:
+    """Return id, left, target, right, document and the document's metadata."""
+    documents = corpus.documents[corpus.stream.documents_at(positions)]
+    metadata = documents.select(corpus.metadata_columns)
+    return pl.DataFrame(
+        [
+            corpus.token_ids(positions),
+            *cut_lines(corpus.stream, positions, width).get_columns(),
+            documents["id"].alias("document"),
+            *metadata.rename(free_names(metadata.columns, LINE_COLUMNS)).get_columns(),
+        ]
+    )
+
+
+def cut_lines(stream: TokenStream, positions: Ints, width: int) -> pl.DataFrame:
+    """Return up to `width` tokens on each side, within the document, on one line."""
+    first, stop = stream.document_around(positions)
+    starts, ends = stream.spans_at(positions)
+    outer_starts = stream.spans_at(np.maximum(positions - width, first))[0]
+    outer_ends = stream.spans_at(np.minimum(positions + width, stop - 1))[1]
+    spans = {"left": (outer_starts, starts), "target": (starts, ends), "right": (ends, outer_ends)}
+    lines = pl.DataFrame({name: stream.texts_between(*span) for name, span in spans.items()})
+    return lines.select(one_line(pl.all()).str.strip_chars())
+
+
+def one_line(text: pl.Expr) -> pl.Expr:
+    return text.str.replace_all(r"[\s\p{Cc}]{2,}|[[\s\p{Cc}]&&[^ ]]", " ")

@@ -1,0 +1,102 @@
+"""Finding the occurrences of a word."""
+
+import difflib
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from firth.corpus.corpus import Corpus
+from firth.errors import SettingError, UnknownWordError
+from firth.language.normalization import normalize
+from firth.numeric.arrays import Bools
+
+_SUGGESTIONS = 5
+_CANDIDATES = 300
+
+
+@dataclass(frozen=True, eq=False)
+class Match:
+    name: str  # the words without their tags, joined by +
+    entries: Bools  # which rows of the vocabulary match
+
+
+def match_words(corpus: Corpus, words: str | Sequence[str], layer: str = "type") -> Match:
+    """Find a word, or several as one concept.
+
+    A plain word matches, in any letter case, the tokens spelled that way and those that have
+    it as their lemma; on the layers form and norm, only the former, and on form in its own
+    case. `lemma/TAG` matches exactly that lemma and tag.
+    """
+    found = [_match_word(corpus, word, layer) for word in as_words(words)]
+    entries = np.logical_or.reduce([entries for _, entries in found])
+    return Match("+".join(dict.fromkeys(name for name, _ in found)), entries)
+
+
+def as_words(words: str | Sequence[str]) -> tuple[str, ...]:
+    given = [words] if isinstance(words, str) else list(words)
+    if not all(isinstance(word, str) for word in given):
+        raise SettingError(f"A word must be text, not {words!r}.")
+    cleaned = (
+        unicodedata.normalize("NFC", w.encode(errors="replace").decode()).strip() for w in given
+    )
+    distinct = tuple(dict.fromkeys(word for word in cleaned if word))
+    if not distinct:
+        raise SettingError("No word was given. Name one, such as power or good/ADJ.")
+    return distinct
+
+
+def _match_word(corpus: Corpus, word: str, layer: str) -> tuple[str, Bools]:
+    vocabulary = corpus.vocabulary
+    lemma, _, tag = word.rpartition("/")
+    if lemma and (tagged := (vocabulary["lemma"] == lemma) & (vocabulary["tag"] == tag)).any():
+        return lemma, tagged.fill_null(False).to_numpy()
+
+    norm = normalize(pl.Series([word]), corpus.language).item()
+    found = vocabulary["form"] == word if layer == "form" else vocabulary["norm"] == norm
+    if layer not in ("form", "norm"):
+        found |= vocabulary["lemma"].str.to_lowercase() == norm
+    if not found.any():
+        raise _unknown(corpus, word, norm)
+    return word if layer == "form" else norm, found.to_numpy()
+
+
+def _unknown(corpus: Corpus, word: str, norm: str) -> UnknownWordError:
+    message = f'"{word[:80]}" does not occur in {corpus.name}.'
+    lemma, slash, tag = norm.rpartition("/")
+    if lemma and tag and not corpus.is_tagged:
+        return UnknownWordError(f"{message} This corpus has no tags.", similar_words(corpus, lemma))
+    if lemma and slash:
+        return UnknownWordError(message, similar_words(corpus, f"{lemma}/{tag}", "type"))
+    if " " in norm:
+        message += " A target is one word; for a phrase, bring its lines as a concordance file."
+    suggestions = similar_words(corpus, norm)
+    return UnknownWordError(
+        message if suggestions else f"{message} Check the spelling.", suggestions
+    )
+
+
+def similar_words(corpus: Corpus, word: str, layer: str = "norm") -> list[str]:
+    """Return the words spelled most like `word`, preferring common ones."""
+    words, word = corpus.layer(layer), word[:40]
+    folded = _without_accents(words.words)
+    bare = _without_accents(pl.Series([word])).item()
+    letters = pl.sum_horizontal(
+        pl.col("word").str.contains(part, literal=True)
+        for part in {*bare, *(bare[i : i + 2] for i in range(len(bare) - 1))} or {""}
+    )
+    length_gap = (pl.col("word").str.len_chars().cast(pl.Int32) - len(bare)).abs()
+    closeness = folded.to_frame("word").select(letters - length_gap).to_series().to_numpy()
+    scored = []
+    for index in np.argsort(-closeness, kind="stable")[:_CANDIDATES].tolist():
+        likeness = difflib.SequenceMatcher(None, bare, folded[index]).ratio()
+        if likeness >= 0.65:
+            bonus = 0.02 * np.log(words.counts[index]) + (folded[index] == bare)
+            scored.append((-likeness - bonus, index))
+    return [words.words[index] for _, index in sorted(scored)[:_SUGGESTIONS]]
+
+
+def _without_accents(words: pl.Series) -> pl.Series:
+    return words.str.to_lowercase().str.normalize("NFD").str.replace_all(r"\p{Mn}", "")

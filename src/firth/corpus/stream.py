@@ -1,0 +1,141 @@
+"""All tokens in corpus order, addressed by position, whichever shard holds them."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from firth.corpus.shard import DOCUMENT_GAP, Shard
+from firth.numeric.arrays import Bools, Ints, join_ranges, offsets_of
+
+
+class Parse(NamedTuple):
+    start: int  # the position of the sentence's first token
+    heads: list[int]  # as in a shard
+    relations: list[str]
+
+
+class TokenStream:
+    """A document may run on from one shard into the next; a sentence never does."""
+
+    def __init__(self, shards: Sequence[Shard], first_tokens: Ints, first_bytes: Ints) -> None:
+        self.shards = shards
+        self._token_bounds = offsets_of(np.array([shard.token_count for shard in shards]))
+        self._byte_bounds = offsets_of(np.array([shard.byte_count for shard in shards]))
+        self.document_bounds = np.append(first_tokens, self._token_bounds[-1])
+        self._first_bytes = first_bytes
+        self._last_bytes = np.append(first_bytes[1:] - len(DOCUMENT_GAP), self._byte_bounds[-1])
+
+    def __len__(self) -> int:
+        return int(self._token_bounds[-1])
+
+    def find(self, entries: Bools) -> Ints:
+        """Return the positions of the chosen vocabulary entries, in order."""
+        found = []
+        for shard, base in zip(self.shards, self._token_bounds, strict=False):
+            words = np.flatnonzero(entries.take(shard["entries"]))
+            index = shard["index"]
+            cells = join_ranges(index[words].astype(np.int64), index[words + 1].astype(np.int64))
+            found.append(np.sort(shard["positions"][cells]) + base)
+        return np.concatenate(found)
+
+    def entries_at(self, positions: Ints) -> Ints:
+        entries = np.empty(positions.size, np.int32)
+        for shard, _, chosen, local in self._by_shard(positions.ravel()):
+            entries[chosen] = shard["entries"][shard["words"][local]]
+        return entries.reshape(positions.shape)
+
+    def values_between(self, start: int, stop: int, of_entry: Ints) -> Ints:
+        """Return `of_entry[entry]` for each token of a range."""
+        values = np.empty(stop - start, of_entry.dtype)
+        for shard, part, at in self._overlapping(self._token_bounds, start, stop):
+            of_word, words = of_entry[shard["entries"]], shard["words"][part]
+            # In blocks, because `take` copies its indices to 64 bits.
+            for first in range(0, len(words), 1 << 16):
+                block = words[first : first + (1 << 16)]
+                of_word.take(block, out=values[at + first : at + first + len(block)], mode="clip")
+        return values
+
+    def documents_at(self, positions: Ints) -> Ints:
+        return np.searchsorted(self.document_bounds[:-1], positions, side="right") - 1
+
+    def document_around(self, positions: Ints) -> tuple[Ints, Ints]:
+        documents = self.documents_at(positions)
+        return self.document_bounds[documents], self.document_bounds[documents + 1]
+
+    def sentence_around(self, positions: Ints) -> tuple[Ints, Ints]:
+        starts, stops = np.empty((2, len(positions)), np.int64)
+        for shard, number, chosen, local in self._by_shard(positions):
+            openers, base = shard["sentences"], self._token_bounds[number]
+            after = np.searchsorted(openers, local.astype(openers.dtype), side="right")
+            following = openers[np.minimum(after, len(openers) - 1)]
+            starts[chosen] = base + openers[after - 1]
+            stops[chosen] = base + np.where(after < len(openers), following, shard.token_count)
+        return starts, stops
+
+    def parses_around(self, positions: Ints) -> Iterator[Parse | None]:
+        """Yield the sentence of each position, or None where it has no dependencies."""
+        for start, stop in zip(*self.sentence_around(positions), strict=True):
+            shard, part, _ = next(self._overlapping(self._token_bounds, start, stop))
+            if shard.relation_names:
+                names = [shard.relation_names[code] for code in shard["relations"][part].tolist()]
+                yield Parse(int(start), shard["heads"][part].tolist(), names)
+            else:
+                yield None
+
+    def spans_at(self, positions: Ints) -> tuple[Ints, Ints]:
+        """Return where tokens start and end, in bytes of the whole corpus's text."""
+        starts, ends = np.empty((2, positions.size), np.int64)
+        for shard, number, chosen, local in self._by_shard(positions.ravel()):
+            starts[chosen] = self._byte_bounds[number] + shard["starts"][local]
+            ends[chosen] = self._byte_bounds[number] + shard["ends"][local]
+        return starts.reshape(positions.shape), ends.reshape(positions.shape)
+
+    def document_span(self, document: int) -> tuple[int, int]:
+        return int(self._first_bytes[document]), int(self._last_bytes[document])
+
+    def text_between(self, start: int, stop: int) -> str:
+        parts = self._overlapping(self._byte_bounds, start, stop)
+        return b"".join(shard["text"][part].data for shard, part, _ in parts).decode(
+            errors="replace"
+        )
+
+    def texts_between(self, starts: Ints, stops: Ints) -> pl.Series:
+        """Return the text of many byte ranges."""
+        numbers = np.searchsorted(self._byte_bounds[:-1], starts, side="right") - 1
+        bases, limits = self._byte_bounds[numbers], self._byte_bounds[numbers + 1]
+        views = {number: self.shards[number]["text"].data for number in np.unique(numbers).tolist()}
+        ranges = (values.tolist() for values in (numbers, starts, stops, bases, limits))
+        texts = [
+            str(views[number][start - base : stop - base], "utf-8", "replace")
+            if stop <= limit
+            else self.text_between(start, stop)
+            for number, start, stop, base, limit in zip(*ranges, strict=True)
+        ]
+        return pl.Series(texts, dtype=pl.String)
+
+    def _by_shard(self, positions: Ints) -> Iterator[tuple[Shard, int, Ints, Ints]]:
+        """Yield each shard, its number, which positions it holds and where they are in it."""
+        order = np.argsort(positions, kind="stable")
+        cuts = np.searchsorted(positions[order], self._token_bounds)
+        for number in np.flatnonzero(np.diff(cuts)).tolist():
+            chosen = order[cuts[number] : cuts[number + 1]]
+            yield (
+                self.shards[number],
+                number,
+                chosen,
+                positions[chosen] - self._token_bounds[number],
+            )
+
+    def _overlapping(
+        self, bounds: Ints, start: int, stop: int
+    ) -> Iterator[tuple[Shard, slice, int]]:
+        """Yield the shards that hold a range, the part in each, and its place in the range."""
+        first = int(np.searchsorted(bounds, start, side="right")) - 1
+        for number in range(first, len(self.shards)):
+            base, limit = int(bounds[number]), int(bounds[number + 1])
+            if base >= stop:
+                break
+            part = slice(max(start, base) - base, min(stop, limit) - base)
+            yield self.shards[number], part, max(base - start, 0)

@@ -1,0 +1,1 @@
+"""Cutting text into words and sentences, and normalising words."""

@@ -1,0 +1,49 @@
+"""Word classes: a word's Universal Dependencies tag, or a coarse class where it has none."""
+
+from importlib.resources import files
+
+import polars as pl
+
+UNIVERSAL_TAGS = (
+    *("ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM"),
+    *("PART", "PRON", "PROPN", "PUNCT", "SCONJ", "SYM", "VERB", "X"),
+)
+FUNCTION, CONTENT = "FUNCTION", "CONTENT"
+CLASSES = (*UNIVERSAL_TAGS, FUNCTION, CONTENT)
+
+# Where no list exists, the commonest words of the corpus stand in for its function words.
+COMMONEST_AS_FUNCTION_WORDS = 100
+
+
+def function_words(lang: str) -> list[str] | None:
+    """Return the closed-class words of a language, or None where we have no list."""
+    source = files("firth.language") / "function_words" / f"{lang}.txt"
+    return source.read_text(encoding="utf-8").split() if source.is_file() else None
+
+
+def classify(vocabulary: pl.DataFrame, lang: str) -> pl.Series:
+    """Return the class of each row of norm, tag and count."""
+    norm = pl.col("norm")
+    listed = function_words(lang)
+    if listed is None:
+        totals = (
+            vocabulary.filter(norm.str.contains(r"\p{L}")).group_by("norm").agg(pl.sum("count"))
+        )
+        # A tiny text has fewer than a hundred function words.
+        count = min(COMMONEST_AS_FUNCTION_WORDS, len(totals) // 20)
+        ranked = totals.sort("count", "norm", descending=[True, False])
+        listed = ranked["norm"].head(count).to_list()
+    return vocabulary.select(
+        pl.when(pl.col("tag").is_in(UNIVERSAL_TAGS))
+        .then("tag")
+        .when(norm.is_in(listed))
+        .then(pl.lit(FUNCTION))
+        .when(norm.str.contains(r"\p{L}"))
+        .then(pl.lit(CONTENT))
+        .when(norm.str.contains(r"\p{N}"))
+        .then(pl.lit("NUM"))
+        .when(norm.str.contains(r"[\p{Sc}\p{Sm}\p{So}%‰&§]"))
+        .then(pl.lit("SYM"))
+        .otherwise(pl.lit("PUNCT"))
+        .cast(pl.Enum(CLASSES))
+    ).to_series()

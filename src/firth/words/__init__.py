@@ -1,0 +1,1 @@
+"""Words as types: what they occur with."""

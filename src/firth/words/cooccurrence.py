@@ -1,0 +1,78 @@
+"""The co-occurrence matrix, and association measures on it."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+
+from firth.corpus.corpus import Corpus
+from firth.corpus.matrix import LabelledMatrix
+from firth.errors import SettingError, require_choice, require_whole
+from firth.language.normalization import normalize
+from firth.numeric.association import MEASURES, associate
+from firth.words.counting import as_window, count_corpus
+
+MARGINS = ("matrix", "corpus")
+
+
+def cooccurrences(
+    corpus: Corpus,
+    *,
+    window: int | Sequence[int] | str = 4,
+    layer: str = "type",
+    min_count: int = 1,
+    stop_words: Iterable[str] = (),
+) -> LabelledMatrix:
+    """Count how often each word (column) stands in the window of each word (row).
+
+    Every position adds 1. Windows cross sentences but not documents. Punctuation is counted,
+    and words that are left out keep their places, so no window is widened. The margins are
+    taken before `min_count` and `stop_words` apply, so those change no association score.
+    """
+    sides, words = as_window(window), corpus.layer(layer)
+    size = int((words.counts >= require_whole("min_count", min_count, 1)).sum())
+    matrix, row_sums, column_sums, total = count_corpus(corpus.stream, words, sides, size)
+    stopped = sorted([stop_words] if isinstance(stop_words, str) else stop_words)
+    kept = np.arange(size)
+    if stopped:
+        norms = normalize(pl.Series(stopped), corpus.language).to_list()
+        listed = words.of_entry[corpus.vocabulary["norm"].is_in(norms).to_numpy()]
+        kept = np.setdiff1d(kept, listed)
+        matrix = matrix[kept][:, kept]
+    labels = words.words.gather(kept).to_list()
+    return LabelledMatrix(
+        matrix,
+        labels,
+        labels,
+        settings={"window": sides, "layer": layer, "min_count": min_count, "stop_words": stopped},
+        margins=(row_sums[kept], column_sums[kept], total),
+        frequencies=(words.counts[kept], words.counts[kept], len(corpus)),
+    )
+
+
+def associations(
+    counts: LabelledMatrix, measure: str = "ppmi", *, margins: str = "matrix"
+) -> LabelledMatrix:
+    """Return co-occurrence counts weighted by an association measure.
+
+    PMI is ln(a N / (R K)), with no smoothing or shift; docs/method.md gives the other
+    measures. R, K and N are the sums of the whole matrix. With `margins="corpus"` they are
+    the two words' frequencies and the corpus size, as in Church and Hanks (1990).
+    """
+    require_choice("measure", measure, MEASURES)
+    require_choice("margins", margins, MARGINS)
+    sums = counts.margins if margins == "matrix" else counts.frequencies
+    if counts.weighting != "count" or sums is None:
+        raise SettingError(
+            f"This matrix holds {counts.weighting} values. Weight the result of cooccurrences()."
+        )
+    matrix = counts.matrix.astype(np.float64)
+    rows = np.repeat(sums[0], np.diff(matrix.indptr))
+    for start in range(0, matrix.nnz, 1 << 20):
+        cells = slice(start, start + (1 << 20))
+        columns = sums[1][matrix.indices[cells]]
+        matrix.data[cells] = associate(measure, matrix.data[cells], rows[cells], columns, sums[2])
+    matrix.eliminate_zeros()
+    settings = {**counts.settings, "margins": margins}
+    return replace(counts, matrix=matrix, weighting=measure, settings=settings)

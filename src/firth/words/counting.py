@@ -1,0 +1,112 @@
+"""Counting co-occurrences over a whole corpus, or around some of its tokens."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from firth import parallel, progress
+from firth.corpus.stream import TokenStream
+from firth.corpus.vocabulary import Layer
+from firth.errors import SettingError, require_whole
+from firth.numeric.arrays import Ints, Sparse
+from firth.numeric.counting import count_neighbours, pad_segments
+
+WIDEST_WINDOW = 100
+# Positions counted in one go, at twelve bytes each.
+RUN_LENGTH = 48_000_000
+
+Window = tuple[int, int]
+
+
+class Counts(NamedTuple):
+    """Counts among a layer's commonest words. The sums cover all the other words too."""
+
+    matrix: Sparse
+    row_sums: Ints
+    column_sums: Ints
+    total: int
+
+
+def as_window(window: object, name: str = "window") -> Window:
+    """Accept 4, (3, 5) or "3-5"."""
+    sides = window
+    if isinstance(window, str):
+        sides = [int(side) if side.strip().isdecimal() else side for side in window.split("-")]
+    if not isinstance(sides, list | tuple):
+        sides = [sides]
+    if len(sides) not in (1, 2):
+        raise SettingError(f"{name} must be a number, or a left and a right one, not {window!r}.")
+    left, right = (require_whole(name, side, 0, WIDEST_WINDOW) for side in (sides[0], sides[-1]))
+    if left + right == 0:
+        raise SettingError(f"{name} must reach at least one word.")
+    return left, right
+
+
+def count_corpus(stream: TokenStream, layer: Layer, window: Window, size: int) -> Counts:
+    """Count among the `size` commonest words. Windows cross sentences but not documents."""
+    of_entry = np.minimum(layer.of_entry, size)
+    gap, filler = max(window), size + 1
+    partial: list[tuple[int, Sparse]] = []
+    row_sums, column_sums = np.zeros((2, size + 1), np.int64)
+    with progress.task("Counting co-occurrences", len(stream)) as task:
+        for start, stop in _runs(stream, gap):
+            # A run reads a window beyond its ends, where a document goes on.
+            low, high = max(start - gap, 0), min(stop + gap, len(stream))
+            bounds = stream.document_bounds
+            openers = np.unique(bounds[(bounds > low) & (bounds < high)]) - low
+            padded = pad_segments(stream.values_between(low, high, of_entry), openers, gap, filler)
+            ends = np.array([start, stop - 1]) - low
+            first, last = ends + gap * (1 + np.searchsorted(openers, ends, side="right"))
+            matrix, rows, columns = count_neighbours(
+                padded, slice(first, last + 1), size, filler, window
+            )
+            row_sums += rows
+            column_sums += columns
+            # Like a binary counter, so that each count is copied only a few times.
+            runs = 1
+            while partial and partial[-1][0] == runs:
+                runs, matrix = 2 * runs, matrix + partial.pop()[1]
+            partial.append((runs, matrix))
+            task.advance(stop - start)
+    total = sum((matrix for _, matrix in partial[-2::-1]), partial[-1][1])
+    return Counts(total, row_sums[:size], column_sums[:size], int(row_sums.sum()))
+
+
+def _runs(stream: TokenStream, gap: int) -> Iterator[tuple[int, int]]:
+    start, bounds = 0, stream.document_bounds
+    while start < len(stream):
+        # Many short documents need room for the gaps between them.
+        last_document = np.searchsorted(bounds, start, side="right") + RUN_LENGTH // (2 * gap)
+        stop = int(min(start + RUN_LENGTH, bounds[min(last_document, len(bounds) - 1)]))
+        yield start, stop
+        start = stop
+
+
+def words_around(
+    stream: TokenStream, of_entry: Ints, first: Ints, last: Ints, window: Window
+) -> tuple[Ints, Ints]:
+    """Return the words to the left of `first` and to the right of `last`, and their positions.
+
+    Each target has a row, in text order. Beyond its document, both hold -1.
+    """
+    left, right = window
+    positions = np.hstack(
+        [first[:, None] + np.arange(-left, 0), last[:, None] + np.arange(1, right + 1)]
+    )
+    start, stop = stream.document_around(first)
+    inside = (positions >= start[:, None]) & (positions < stop[:, None])
+    words = np.full(positions.shape, -1, np.int32)
+    words[inside] = of_entry[stream.entries_at(positions[inside])]
+    return words, np.where(inside, positions, -1)
+
+
+def count_around(
+    stream: TokenStream, of_entry: Ints, first: Ints, last: Ints, window: Window
+) -> Ints:
+    """Return how often each word stands in the windows of these targets."""
+    counts = np.zeros(of_entry.max(initial=0) + 1, np.int64)
+    for block in parallel.blocks(len(first), 2_000_000 // sum(window)):
+        words = words_around(stream, of_entry, first[block], last[block], window)[0]
+        counts += np.bincount(words[words >= 0], minlength=len(counts))
+    return counts
