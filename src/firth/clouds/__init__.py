@@ -1,0 +1,1 @@
+"""Token clouds: one vector for each occurrence of a word."""

@@ -1,0 +1,206 @@
+"""One model's view of a word."""
+
+import os
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import polars as pl
+
+from firth import parallel
+from firth.clouds.embedding import Embedding
+from firth.clouds.geometry import SquareGeometry, cosine_matrix, geometry_of
+from firth.clouds.typology import model_label
+from firth.clouds.workbench import RECOMMENDED, Workbench
+from firth.corpus.derived import Bundle
+from firth.corpus.matrix import LabelledMatrix
+from firth.errors import SettingError, TooFewTokensError, require_choice, require_whole
+from firth.numeric.arrays import Floats
+from firth.numeric.separation import NEIGHBOUR_WEIGHTS, plane_distances, separation_scores
+from firth.plots.clouds import Panel, draw_clouds
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+MOST_SQUARE = 20_000
+MOST_MAPPED_WORDS = 2000
+
+
+class Cloud:
+    """Tokens, clusters and coordinates of one model.
+
+    tokens         id, cluster (0 is noise), probability, x, y, eps, the number of
+                   context_words, the number of `copies` of its vector, the line, metadata
+    clusters       size, distinctive words, common phrase, cloud type and its measures
+    context_words  for each cluster and word: tokens, recall, precision, f_score, keyness
+    lost           the tokens with no vector, and the reason
+    settings       all that is needed to make this cloud again
+    """
+
+    def __init__(self, name: str, stored: Bundle, workbench: Workbench) -> None:
+        self.name = name
+        self.clusters: pl.DataFrame = stored["clusters"]
+        self.context_words: pl.DataFrame = stored["context_words"]
+        self.notes: list[str] = stored["notes"]
+        self.settings: dict[str, Any] = {**workbench.settings.of_cloud(name), **stored["used"]}
+        self._stored, self._workbench = stored, workbench
+        self._rows = stored["tokens"]["row"].to_numpy()
+
+    def __repr__(self) -> str:
+        count = int((self.clusters["cluster"] > 0).sum())
+        return f"<Cloud {self.name}: {len(self._rows):,} tokens, {count} clusters, {len(self.lost)} lost>"
+
+    @cached_property
+    def tokens(self) -> pl.DataFrame:
+        lines = self._workbench.sample["lines"][self._rows]
+        own = self._stored["tokens"].drop("row", "core", "sentence")
+        return own.insert_column(0, lines["id"]).hstack(lines.drop("id"))
+
+    @cached_property
+    def lost(self) -> pl.DataFrame:
+        lost = self._stored["lost"]
+        lines = self._workbench.sample["lines"][np.array(lost["rows"], np.int64)]
+        return lines.insert_column(1, pl.Series("reason", lost["reasons"], dtype=pl.String))
+
+    @property
+    def title(self) -> str:
+        """The model's name without the target."""
+        if self.name == RECOMMENDED:
+            return "recommended model"
+        return self.name.removeprefix(f"{self._workbench.sample['name']}.")
+
+    @property
+    def label(self) -> str:
+        """The cloud types of the clusters, as in `Cirrus-Cumulus`."""
+        clusters = self.clusters.filter(pl.col("cluster") > 0)
+        return model_label(clusters["type"].to_list(), clusters["hail"].to_list())
+
+    @cached_property
+    def distances(self) -> Floats:
+        """D: the cosine distances between the tokens, in the order of `tokens`."""
+        if len(self._rows) > MOST_SQUARE:
+            raise SettingError(
+                f"The distances between {len(self._rows):,} tokens would take "
+                f"{len(self._rows) ** 2 * 8 / 1e9:.0f} GB. Sample at most {MOST_SQUARE:,}."
+            )
+        with parallel.serial_blas():
+            return cosine_matrix(self._embedding.token_vectors(self._rows))
+
+    def transformed(self, form: str = "E") -> Floats:
+        """Return the rank-transformed distances E, on which clusters are found, or S."""
+        require_choice("form", form, ("E", "S"))
+        return SquareGeometry(self.distances).matrix(form)
+
+    @cached_property
+    def weights(self) -> LabelledMatrix:
+        """W: the weight of each context word for each token."""
+        selection = self._embedding.selection
+        words = self._workbench.contexts.background.layer.words.gather(selection.used_words)
+        matrix = selection.matrix(selection.used_words)[self._rows]
+        return LabelledMatrix(
+            matrix, self.tokens["id"].to_list(), words.to_list(), "context weight", self.settings
+        )
+
+    def examples(self, count: int = 3) -> pl.DataFrame:
+        """Return the most central tokens of each cluster, no sentence twice."""
+        own = self._stored["tokens"].with_row_index()
+        best = (
+            own.filter(pl.col("cluster") > 0)
+            .sort("cluster", "core", "index")
+            .unique(["cluster", "sentence"], keep="first", maintain_order=True)
+            .filter(pl.int_range(pl.len()).over("cluster") < require_whole("count", count, 0))
+        )
+        return self.tokens[best["index"]]
+
+    def summary(self, examples: int = 3) -> pl.DataFrame:
+        """Return `clusters` with each one's best examples as text."""
+        line = (
+            pl.format("{} [{}] {}", "left", "target", "right").str.strip_chars().alias("examples")
+        )
+        lines = self.examples(examples).group_by("cluster").agg(line)
+        return self.clusters.join(lines, on="cluster", how="left", maintain_order="left")
+
+    def word_map(self, *, on: str = "E") -> pl.DataFrame:
+        """Project the context words like the tokens: word, tokens, x, y.
+
+        `on` is E, S, or D for untransformed cosine distances. Of very many words the commonest
+        are taken. A word with no vector has no coordinates.
+        """
+        require_choice("on", on, ("E", "S", "D"))
+        settings = self._workbench.settings
+
+        def project() -> Bundle:
+            having = np.bincount(self.weights.matrix.indices)
+            chosen = np.sort(np.argsort(-having, kind="stable")[:MOST_MAPPED_WORDS])
+            vectors = self._embedding.word_vectors(self._embedding.selection.used_words[chosen])
+            filled = np.flatnonzero(vectors.any(axis=1))
+            points = np.full((len(chosen), 2), np.nan)
+            with parallel.serial_blas():
+                geometry = geometry_of(filled, vectors.__getitem__, settings.seed)
+                points[filled] = geometry.project(
+                    settings.projection, settings.perplexity, on, settings.seed
+                ).points
+            words = pl.Series(self.weights.columns).gather(chosen)
+            columns = {
+                "word": words,
+                "tokens": having[chosen],
+                "x": points[:, 0],
+                "y": points[:, 1],
+            }
+            return {"words": pl.DataFrame(columns).fill_nan(None)}
+
+        key = {**settings.of_cloud(self.name), "on": on}
+        return self._workbench.corpus.derived.fetch("word-maps", key, project)["words"]
+
+    def separation(
+        self, by: str = "cluster", *, on: str = "E", k: int | None = None, weights: str = "rank"
+    ) -> pl.DataFrame:
+        """Return how well the values of a column, such as `sense`, are kept apart.
+
+        Gives the mean kNN and silhouette of each class, then their mean over `classes` and over
+        all `tokens`. `on` is E, S, D or plot; `weights` is rank, equal or logistic. Tokens with
+        no value, and classes of one token, are left out.
+        """
+        require_choice("by", by, self.tokens.columns)
+        require_choice("on", on, ("E", "S", "D", "plot"))
+        require_choice("weights", weights, NEIGHBOUR_WEIGHTS)
+        values = self.tokens[by].alias("class")
+        known = (values.is_not_null() & values.is_duplicated()).arg_true().to_numpy()
+        values = values[known]
+        if values.n_unique() < 2:
+            raise TooFewTokensError(
+                f"Separation needs two values of {by} with two tokens or more each."
+            )
+        if on == "plot":
+            rows = plane_distances(self.tokens.select("x", "y").to_numpy()[known])
+        else:
+            rows = SquareGeometry(self.distances).matrix(on)[np.ix_(known, known)].__getitem__
+        k = None if k is None else require_whole("k", k, 1)
+        scores = separation_scores(rows, values.rank("dense").to_numpy(), k, weights)
+        table = pl.DataFrame({"class": values, **scores._asdict()})
+        means = pl.mean("knn", "silhouette")
+        classes = table.group_by("class").agg(pl.len().alias("size"), means).sort("class")
+        parts = [
+            classes.select(
+                pl.lit("class").alias("over"),
+                pl.col("class").cast(pl.String),
+                "size",
+                "knn",
+                "silhouette",
+            ),
+            classes.select(pl.lit("classes").alias("over"), pl.sum("size"), means),
+            table.select(pl.lit("tokens").alias("over"), pl.len().alias("size"), means),
+        ]
+        return pl.concat(parts, how="diagonal")
+
+    def plot(self, path: str | os.PathLike[str] | None = None) -> "Figure":
+        """Return a Matplotlib figure, and save it if a .png, .svg or .pdf `path` is given."""
+        return draw_clouds([self.panel()], self._workbench.sample["name"], path)
+
+    def panel(self) -> Panel:
+        return Panel(self.title, self.tokens, self.clusters, len(self.lost), self.settings)
+
+    @cached_property
+    def _embedding(self) -> Embedding:
+        with parallel.serial_blas():
+            return self._workbench.embed(self.name)

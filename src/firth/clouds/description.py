@@ -1,0 +1,116 @@
+"""Saying in words what the tokens of a cluster have in common."""
+
+from collections import Counter
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from firth.clouds.contexts import Contexts, Selection
+from firth.numeric.arrays import Ints
+from firth.numeric.association import associate
+
+MOST_NAME_WORDS = 5
+_SIGNIFICANT = 6.63  # G² at p = 0.01
+_SENTENCE_REACH = 10
+# Phrases around the target, as slices of two words, the target and two words. Longest first.
+_PHRASES = (slice(1, 4), slice(0, 3), slice(2, 5), slice(1, 3), slice(2, 4))
+
+
+def cluster_name(phrase: str | None, words: list[str]) -> str:
+    """Return the phrase, then the words that are not in it."""
+    in_phrase = (phrase or "").split()
+    others = [word for word in words if word.lower() not in in_phrase]
+    return ", ".join([f"“{phrase}”"] * bool(phrase) + others) or "no word stands out"
+
+
+class Describer:
+    def __init__(self, contexts: Contexts, targets: pl.Series) -> None:
+        self._contexts, self._targets = contexts, targets.str.to_lowercase().to_list()
+
+    def context_words(self, selection: Selection, labels: Ints) -> pl.DataFrame:
+        """Return how well each word marks each cluster; `labels` covers the whole sample.
+
+        `tokens` is the number of the cluster's tokens that have the word. `keyness` is G²
+        against the other tokens, negated where the word is rarer in the cluster.
+        """
+        words = selection.used_words
+        cells = selection.matrix(words).tocoo()
+        pairs, hits = np.unique(labels[cells.row] * len(words) + cells.col, return_counts=True)
+        clusters, columns = np.divmod(pairs, len(words))
+        sizes = np.bincount(labels[labels >= 0])
+        having = np.bincount(cells.col)[columns]
+        recall, precision = hits / sizes[clusters], hits / having
+        f_score = 2 * recall * precision / (recall + precision)
+        keyness = associate("lik", hits, sizes[clusters], having, sizes.sum())
+        order = np.lexsort([-f_score, clusters])
+        columns = {
+            "cluster": clusters,
+            "word_id": words[columns],
+            "tokens": hits,
+            "recall": recall,
+            "precision": precision,
+            "f_score": f_score,
+            "keyness": keyness * np.sign(precision - sizes[clusters] / sizes.sum()),
+        }
+        return pl.DataFrame({name: values[order] for name, values in columns.items()})
+
+    def name_words(
+        self, table: pl.DataFrame, selection: Selection, labels: Ints
+    ) -> list[list[str]]:
+        """Return each cluster's most distinctive words, as they are most often written in it."""
+        clusters, words, hits, keyness = (
+            table[c].to_numpy() for c in ("cluster", "word_id", "tokens", "keyness")
+        )
+        occurrences = self._contexts.occurrences
+        entries = occurrences.stream.entries_at(selection.positions)
+        owners, forms = labels[selection.tokens], occurrences.vocabulary["form"]
+        names: list[list[str]] = [[]]
+        for cluster in range(1, labels.max() + 1):
+            rows = np.flatnonzero((clusters == cluster) & (hits >= 2) & (keyness > 0))
+            rows = rows[np.argsort(-keyness[rows], kind="stable")][:MOST_NAME_WORDS]
+            # Weak words would only blur a name that has strong ones.
+            rows = rows[keyness[rows] >= min(_SIGNIFICANT, keyness[rows].max(initial=0))]
+            own = owners == cluster
+            own_words, own_entries = selection.words[own], entries[own]
+            commonest = (
+                Counter(own_entries[own_words == word].tolist()).most_common(1)
+                for word in words[rows]
+            )
+            names.append(list(dict.fromkeys(forms[found[0][0]] for found in commonest)))
+        return names
+
+    def phrase(self, members: Ints) -> str | None:
+        """Return the longest phrase around the target that half of these tokens stand in."""
+        around = [self._around[member] for member in members.tolist()]
+        for part in _PHRASES:
+            phrases = Counter(words[part] for words in around if None not in words[part])
+            for words, count in phrases.most_common(1):
+                if 2 * count >= len(members):
+                    return " ".join(map(str, words))
+        return None
+
+    @cached_property
+    def sentences(self) -> Ints:
+        """Number the tokens so that those in a repeated sentence share a number."""
+        contexts = self._contexts
+        near = np.abs(contexts.offsets) <= _SENTENCE_REACH
+        positions, inside = contexts.positions[:, near], contexts.in_sentence[:, near]
+        entries = np.full(positions.shape, -1)
+        entries[inside] = contexts.occurrences.stream.entries_at(positions[inside])
+        return np.unique(entries, axis=0, return_inverse=True)[1]
+
+    @cached_property
+    def _around(self) -> list[tuple[str | None, ...]]:
+        contexts = self._contexts
+        near = np.abs(contexts.offsets) <= 2
+        positions, inside = contexts.positions[:, near], contexts.in_sentence[:, near]
+        entries = contexts.occurrences.vocabulary[
+            contexts.occurrences.stream.entries_at(positions[inside])
+        ]
+        words = np.full(positions.shape, None)
+        words[inside] = np.where(entries["word_class"] == "PUNCT", None, entries["norm"])  # type: ignore[call-overload]
+        return [
+            (a, b, target, c, d)
+            for (a, b, c, d), target in zip(words.tolist(), self._targets, strict=True)
+        ]

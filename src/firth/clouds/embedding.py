@@ -1,0 +1,60 @@
+"""What a model makes of a sample: a vector for each token that it can place."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from firth.clouds.contexts import Contexts, Selection
+from firth.clouds.grid import GridModel
+from firth.numeric.arrays import Bools, Floats, Ints, Sparse
+from firth.numeric.products import sparse_times_sparse
+
+NO_VECTOR = "its context words are associated with none of the model's dimensions"
+
+
+class Embedding(Protocol):
+    @property
+    def selection(self) -> Selection:
+        """The context words. Tokens without any are lost, and it says why."""
+
+    def token_vectors(self, tokens: Ints) -> Floats:
+        """Return the vectors of some tokens that are not lost."""
+
+    def word_vectors(self, words: Ints) -> Floats:
+        """Return the vectors of some context words."""
+
+
+def placed(selection: Selection) -> Ints:
+    return np.unique(selection.tokens)
+
+
+def without_zero_vectors(selection: Selection, words: Ints, has_vector: Bools) -> Selection:
+    """Lose the tokens none of whose context words has a vector."""
+    useful = has_vector[np.searchsorted(words, selection.words)]
+    alive = np.bincount(selection.tokens[useful], minlength=len(selection.reasons)) > 0
+    return selection.keep(alive[selection.tokens], NO_VECTOR)
+
+
+@dataclass(frozen=True, eq=False)
+class CountEmbedding:
+    """A model of the grid: token vectors are W times the context words' PPMI rows."""
+
+    selection: Selection
+    _words: Ints
+    _weights: Sparse
+    _rows: Sparse
+
+    @classmethod
+    def of(cls, model: GridModel, contexts: Contexts) -> "CountEmbedding":
+        selection = contexts.select(model.context, model.ppmi)
+        words, background = selection.used_words, contexts.background
+        rows = background.ppmi(words, background.dimensions(model.length, model.pool, words))
+        selection = without_zero_vectors(selection, words, np.diff(rows.indptr) > 0)
+        return cls(selection, words, selection.matrix(words), rows)
+
+    def token_vectors(self, tokens: Ints) -> Floats:
+        return sparse_times_sparse(self._weights[tokens], self._rows)
+
+    def word_vectors(self, words: Ints) -> Floats:
+        return self._rows[np.searchsorted(self._words, words)].toarray()

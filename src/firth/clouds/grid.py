@@ -1,0 +1,269 @@
+"""The grid of models: every combination of a few choices."""
+
+import os
+import tomllib
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict, dataclass, field, fields
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+from firth.clouds.relations import level_count, parse_pattern
+from firth.errors import SettingError, require_choice, require_number, require_whole
+from firth.language.word_classes import CONTENT, UNIVERSAL_TAGS
+from firth.numeric.association import MEASURES
+from firth.reading.decoding import open_text
+from firth.words.counting import WIDEST_WINDOW, Window, as_window
+
+MOST_MODELS = 2000
+LONGEST_PATH = 10
+CLASS_SETS = {
+    "lex": ("NOUN", "ADJ", "VERB", "ADV", CONTENT),
+    "nav": ("NOUN", "ADJ", "VERB", CONTENT),
+}
+
+
+@dataclass(frozen=True)
+class WindowContext:
+    window: Window
+    bound: bool
+    word_class: str
+
+    @property
+    def name(self) -> str:
+        return f"{'bound' if self.bound else 'nobound'}{self.window[0]}-{self.window[1]}{self.word_class}"
+
+    @property
+    def parameters(self) -> dict[str, object]:
+        window = f"{self.window[0]}-{self.window[1]}"
+        return {
+            "base": "window",
+            "window": window,
+            "bound": self.bound,
+            "word_class": self.word_class,
+        }
+
+
+@dataclass(frozen=True)
+class PathContext:
+    steps: int | str  # or "weight"
+
+    @property
+    def name(self) -> str:
+        return f"LEMMAPATH{self.steps}"
+
+    @property
+    def parameters(self) -> dict[str, object]:
+        return {"base": "path", "path": str(self.steps)}
+
+
+@dataclass(frozen=True)
+class RelationContext:
+    level: int | str  # or the name of the user's patterns
+    patterns: tuple[str, ...] = ()
+
+    @property
+    def name(self) -> str:
+        return f"LEMMAREL{self.level}"
+
+    @property
+    def parameters(self) -> dict[str, object]:
+        return {"base": "relation", "relation": str(self.level)}
+
+
+Context = WindowContext | PathContext | RelationContext
+
+
+@dataclass(frozen=True)
+class GridModel:
+    context: Context
+    ppmi: str
+    length: int | str  # or "FOC"
+    pool: str
+
+    def name(self, target: str) -> str:
+        return f"{target}.{self.context.name}.PPMI{self.ppmi}.LENGTH{self.length}.SOCPOS{self.pool}"
+
+    @property
+    def parameters(self) -> dict[str, object]:
+        rest = {"ppmi": self.ppmi, "length": str(self.length), "pool": self.pool}
+        return {**self.context.parameters, **rest}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Grid:
+    """The axes of the grid. Each takes a list or one value; the defaults are the thesis's.
+
+    windows       words on each side: 5, or "3-7"
+    bounds        whether a window stops at the edge of the sentence
+    word_classes  which words of a window count: "lex", "all", "nav", or tags: "NOUN+VERB"
+    paths         at most so many edges from the target, or "weight"; needs a parsed corpus
+    relations     levels 1 to 3 of the built-in patterns; needs a parsed corpus
+    patterns      relation patterns of your own, by name
+    ppmi          "no"; "selection" drops words not associated with the target; "weight" also
+                  weights the others
+    lengths       so many of the commonest words as dimensions, or "FOC": the context words
+    pools         which words may be dimensions, named like `word_classes`
+
+    For all models: `min_count` is the frequency that a context word or dimension needs (by
+    default it follows the corpus's size). A word is associated with the target if `measure`
+    exceeds `threshold`, counted within `association_window` words.
+    """
+
+    windows: Sequence[Any] | int | str = (3, 5, 10)
+    bounds: Sequence[bool] | bool = (True, False)
+    word_classes: Sequence[str] = ("lex", "all")
+    paths: Sequence[int | str] | int = (2, 3, "weight")
+    relations: Sequence[int] | int = (1, 2, 3)
+    patterns: Mapping[str, Sequence[str]] = field(default_factory=dict, hash=False)
+    ppmi: Sequence[str] = ("no", "selection", "weight")
+    lengths: Sequence[int | str] | int = (5000, "FOC")
+    pools: Sequence[str] = ("all", "nav")
+    min_count: int | None = None
+    measure: str = "ppmi"
+    threshold: float = 0.0
+    association_window: int = 4
+
+    def __post_init__(self) -> None:
+        checked: dict[str, object] = {
+            name: _axis(name, getattr(self, name), check) for name, check in _AXES.items()
+        }
+        checked["patterns"] = _patterns(self.patterns)
+        checked["threshold"] = require_number("threshold", self.threshold, 0, 1e12)
+        checked["association_window"] = require_whole(
+            "association_window", self.association_window, 1, WIDEST_WINDOW
+        )
+        if self.min_count is not None:
+            checked["min_count"] = require_whole("min_count", self.min_count, 1)
+        require_choice("measure", self.measure, MEASURES)
+        for name, value in checked.items():
+            object.__setattr__(self, name, value)
+        count = len(self._contexts(True, "NOUN")) * len(self.ppmi) * len(self._axis("lengths"))
+        count *= len(self.pools)
+        if not 0 < count <= MOST_MODELS:
+            raise SettingError(
+                f"This grid has {count:,} models; it needs from 1 to {MOST_MODELS:,}. "
+                + ("Take values off an axis." if count else "Give each axis at least one value.")
+            )
+
+    @classmethod
+    def thesis(
+        cls, *, length: int = 5000, min_count: int | None = None, dependencies: bool = True
+    ) -> "Grid":
+        """Return the grid of Montes (2021): 144 models, and 60 or 72 more if the corpus is parsed."""
+        off: dict[str, Any] = {} if dependencies else {"paths": (), "relations": ()}
+        return cls(lengths=(length, "FOC"), min_count=min_count, **off)
+
+    @classmethod
+    def read(cls, path: str | os.PathLike[str]) -> "Grid":
+        """Read a TOML file that gives some of the axes, such as `windows = [2, 5]`."""
+        with open_text(Path(path)) as file:
+            text = file.read()
+        try:
+            values = tomllib.loads(text)
+            return cls.from_dict(values["grid"] if list(values) == ["grid"] else values)
+        except tomllib.TOMLDecodeError as error:
+            raise SettingError(
+                f'{path} is not valid TOML: {error}. A line looks like: ppmi = ["no", "weight"]'
+            ) from error
+        except SettingError as error:
+            raise SettingError(f"{path}: {error}") from error
+
+    @classmethod
+    def from_dict(cls, values: Mapping[str, Any]) -> "Grid":
+        if not isinstance(values, Mapping):
+            raise SettingError(f"A grid gives its axes by name, not as {values!r}.")
+        for name in values:
+            require_choice("An axis of the grid", name, [axis.name for axis in fields(cls)])
+        return cls(**values)
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+    def models(self, *, parsed: bool, target_class: str) -> list[GridModel]:
+        contexts = self._contexts(parsed, target_class)
+        if not contexts:
+            raise SettingError(
+                "This grid has only dependency models, and these tokens have no dependencies. "
+                "Add windows to the grid, or build the corpus from parsed CoNLL-U."
+            )
+        axes = product(contexts, self.ppmi, self._axis("lengths"), self.pools)
+        return [GridModel(*values) for values in axes]
+
+    def _axis(self, name: str) -> tuple[Any, ...]:
+        return getattr(self, name)
+
+    def _contexts(self, parsed: bool, target_class: str) -> list[Context]:
+        windows = product(self._axis("bounds"), self._axis("windows"), self.word_classes)
+        contexts: list[Context] = [
+            WindowContext(size, bound, kind) for bound, size, kind in windows
+        ]
+        if parsed:
+            levels = {min(level, level_count(target_class)) for level in self._axis("relations")}
+            contexts += [PathContext(steps) for steps in self._axis("paths")]
+            contexts += [RelationContext(level) for level in sorted(levels)]
+            contexts += [
+                RelationContext(name, tuple(given)) for name, given in self.patterns.items()
+            ]
+        return contexts
+
+
+def class_set(name: str) -> tuple[str, ...] | None:
+    """Return the word classes that a name stands for; None stands for all."""
+    return None if name == "all" else CLASS_SETS.get(name, tuple(name.split("+")))
+
+
+def _axis(name: str, values: object, check: Callable[[str, Any], object]) -> tuple[object, ...]:
+    listed = values if isinstance(values, list | tuple | range) else [values]
+    return tuple(dict.fromkeys(check(name, value) for value in listed))
+
+
+def _one_of(*choices: object) -> Callable[[str, Any], object]:
+    def check(name: str, value: Any) -> object:
+        require_choice(name, value, choices)
+        return choices[choices.index(value)]
+
+    return check
+
+
+def _number_or(word: str, most: int) -> Callable[[str, Any], object]:
+    def check(name: str, value: Any) -> object:
+        if str(value).lower() == word.lower():
+            return word
+        number = int(value) if isinstance(value, str) and value.isdecimal() else value
+        return require_whole(f'Unless it is "{word}", a value of {name}', number, 1, most)
+
+    return check
+
+
+def _classes(name: str, value: Any) -> str:
+    if value not in ("all", *CLASS_SETS):
+        for tag in str(value).split("+"):
+            require_choice(
+                name,
+                tag,
+                ["all", *CLASS_SETS, *UNIVERSAL_TAGS] if "+" not in str(value) else UNIVERSAL_TAGS,
+            )
+    return str(value)
+
+
+def _patterns(given: object) -> dict[str, tuple[object, ...]]:
+    def check(_: str, pattern: Any) -> str:
+        parse_pattern(str(pattern))
+        return str(pattern)
+
+    if not isinstance(given, Mapping) or not all(str(name).isidentifier() for name in given):
+        raise SettingError('patterns takes lists by name, such as objects = [">obj", ">obl"].')
+    return {name: _axis(name, patterns, check) for name, patterns in given.items()}
+
+
+_AXES: dict[str, Callable[[str, Any], object]] = {
+    "windows": lambda name, value: as_window(value, name),
+    "bounds": _one_of(True, False),
+    "word_classes": _classes,
+    "paths": _number_or("weight", LONGEST_PATH),
+    "relations": _one_of(1, 2, 3),
+    "ppmi": _one_of("no", "selection", "weight"),
+    "lengths": _number_or("FOC", 100_000),
+    "pools": _classes,
+}

@@ -1,0 +1,110 @@
+"""Sampled tokens in their running text, whether that is the corpus or a user's concordance."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from firth.clouds.background import Background
+from firth.corpus.corpus import Corpus
+from firth.corpus.query import match_words
+from firth.corpus.sharding import make_shard
+from firth.corpus.stream import TokenStream
+from firth.language.normalization import lemmatize
+from firth.language.word_classes import classify
+from firth.numeric.arrays import Ints
+from firth.reading.passages import Passage
+from firth.reading.reader import Batch
+from firth.words.counting import count_around
+
+
+@dataclass(frozen=True, eq=False)
+class Occurrences:
+    stream: TokenStream
+    vocabulary: pl.DataFrame  # form, norm and word_class of the stream's entries
+    of_entry: Ints  # each entry's word in the background, or -1
+    first: Ints  # the positions of each target, which in a concordance may be a phrase
+    last: Ints
+    kinds: Ints  # each token's row in `cooccurrences`
+    cooccurrences: list[Ints]  # for each type of target, its counts with the background's words
+
+    def __len__(self) -> int:
+        return len(self.first)
+
+
+def corpus_occurrences(
+    corpus: Corpus, background: Background, words: tuple[str, ...], positions: Ints
+) -> Occurrences:
+    """Each type's associations come from those of its tokens that match the target."""
+    stream, of_entry = corpus.stream, background.layer.of_entry
+    matching = match_words(corpus, words, background.layer.name).entries
+    types, kinds = np.unique(of_entry[stream.entries_at(positions)], return_inverse=True)
+    counts = [_count_in_corpus(corpus, background, matching & (of_entry == word)) for word in types]
+    return Occurrences(stream, corpus.vocabulary, of_entry, positions, positions, kinds, counts)
+
+
+def concordance_occurrences(
+    corpus: Corpus, background: Background, table: pl.DataFrame, rows: Ints
+) -> Occurrences:
+    """Tokenise the lines like a small corpus, and look their words up in the real one.
+
+    A target that is frequent in the corpus takes its associations from there. The other
+    targets take theirs from the lines.
+    """
+    texts = table.select(pl.concat_str("left", "target", "right", separator=" ")).to_series()
+    passage = Passage(texts.to_list(), table["id"].to_list(), "concordance")
+    shard, lexicon, documents, *_ = make_shard(Batch([passage], annotated=False), corpus.language)
+    shard.arrays["entries"] = np.arange(len(lexicon))
+    first_bytes = documents["first_byte"].to_numpy()
+    stream = TokenStream([shard], documents["first_token"].to_numpy(), first_bytes)
+
+    starts = first_bytes + table["left"].str.len_bytes().to_numpy() + 1
+    first = np.searchsorted(shard["starts"], starts)
+    last = np.searchsorted(shard["starts"], starts + table["target"].str.len_bytes().to_numpy()) - 1
+    of_entry = _look_up(lexicon, corpus, background)
+    targets = of_entry[stream.entries_at(first)]
+    targets[(last > first) | (targets >= background.size)] = -1
+    types, kinds = np.unique(targets[rows], return_inverse=True)
+    counts = [
+        _count_in_corpus(corpus, background, background.layer.of_entry == word)
+        if word >= 0
+        else count_around(
+            stream, of_entry, first[targets < 0], last[targets < 0], background.window
+        )
+        for word in types
+    ]
+    vocabulary = lexicon.with_columns(word_class=classify(lexicon, corpus.language))
+    return Occurrences(stream, vocabulary, of_entry, first[rows], last[rows], kinds, counts)
+
+
+def _count_in_corpus(corpus: Corpus, background: Background, entries: Ints) -> Ints:
+    positions = corpus.stream.find(entries)
+    return count_around(
+        corpus.stream, background.layer.of_entry, positions, positions, background.window
+    )
+
+
+def _look_up(lexicon: pl.DataFrame, corpus: Corpus, background: Background) -> Ints:
+    """Give each form the word that it most often is in the corpus, by spelling or by lemma."""
+    known = corpus.vocabulary.with_columns(word=pl.Series(background.layer.of_entry))
+
+    def commonest(column: str, values: pl.Series) -> pl.Series:
+        totals = known.filter(pl.col(column).is_in(values.implode())).group_by(column, "word")
+        best = totals.agg(pl.sum("count")).sort("count", "word", descending=[True, False])
+        best = best.unique(column, keep="first")
+        return values.replace_strict(
+            best[column], best["word"], default=None, return_dtype=pl.Int32
+        )
+
+    layer = background.layer.name
+    words = (
+        commonest("form", lexicon["form"])
+        if layer == "form"
+        else commonest("norm", lexicon["norm"])
+    )
+    unseen = words.is_null().arg_true()
+    if layer in ("type", "lemma") and len(unseen):
+        words = words.scatter(
+            unseen, commonest("lemma", lemmatize(lexicon["norm"][unseen], corpus.language))
+        )
+    return words.fill_null(-1).to_numpy(writable=True)

@@ -1,0 +1,86 @@
+"""Everything that decides the result of a study."""
+
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from firth.clouds.grid import Grid
+from firth.errors import SettingError, require_choice, require_number, require_whole
+
+SEED = 8541
+FEWEST_TOKENS = 3
+MOST_TOKENS = 100_000
+MOST_MIN_POINTS = 200
+PROJECTIONS = ("tsne", "nmds", "umap")
+MODEL_DISTANCES = ("euclidean", "procrustes", "mantel")
+STUDY_LAYERS = ("type", "lemma", "stem", "norm", "form")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """The options of `firth.study`, checked."""
+
+    words: tuple[str, ...] = ()
+    concordance: str | None = None  # a digest of its contents
+    tokens: int | None = 300
+    where: str | None = None
+    seed: int = SEED
+    layer: str = "type"
+    grid: Grid = field(default_factory=Grid)
+    model_distance: str = "euclidean"
+    medoids: int = 8
+    min_points: int | None = None
+    projection: str = "tsne"
+    perplexity: float = 30.0
+    project_on: str = "E"
+
+    def __post_init__(self) -> None:
+        require_choice("layer", self.layer, STUDY_LAYERS)
+        require_choice("model_distance", self.model_distance, MODEL_DISTANCES)
+        require_choice("projection", self.projection, PROJECTIONS)
+        require_choice("project_on", self.project_on, ("E", "S"))
+        if not isinstance(self.grid, Grid):
+            raise SettingError(
+                f"grid must be a firth.Grid or the path of a TOML file, not {self.grid!r}."
+            )
+        if self.where and self.concordance:
+            raise SettingError("where chooses documents of the corpus; a concordance has none.")
+        checked: dict[str, object] = {
+            "where": str(self.where or "").strip() or None,
+            "words": tuple(self.words),
+            "seed": require_whole("seed", self.seed, 0, 2**32 - 1),
+            "medoids": require_whole("medoids", self.medoids, 1, 100),
+            "perplexity": require_number("perplexity", self.perplexity, 2, 200),
+        }
+        if self.tokens is not None:
+            checked["tokens"] = require_whole("tokens", self.tokens, FEWEST_TOKENS)
+        if self.min_points is not None:
+            checked["min_points"] = require_whole("min_points", self.min_points, 2, MOST_MIN_POINTS)
+        for name, value in checked.items():
+            object.__setattr__(self, name, value)
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def from_dict(cls, values: dict[str, Any]) -> "Settings":
+        return cls(**{**values, "grid": Grid.from_dict(values["grid"])})
+
+    # Each stored part is keyed by no more than it depends on, so a change redoes little.
+
+    def of_sample(self) -> dict[str, Any]:
+        return self._pick("words", "concordance", "tokens", "where", "seed", "layer")
+
+    def of_comparison(self) -> dict[str, Any]:
+        return {**self.of_sample(), "grid": self.grid.to_dict(), **self._pick("model_distance")}
+
+    def of_cloud(self, model: str) -> dict[str, Any]:
+        shared = ("min_count", "measure", "threshold", "association_window", "patterns")
+        return {
+            **self.of_sample(),
+            "model": model,
+            **{name: getattr(self.grid, name) for name in shared},
+            **self._pick("min_points", "projection", "perplexity", "project_on"),
+        }
+
+    def _pick(self, *names: str) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in names}

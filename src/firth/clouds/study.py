@@ -1,0 +1,244 @@
+"""A study: a sample of one word's tokens, and its clouds."""
+
+import hashlib
+import os
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+import polars as pl
+
+from firth import parallel, progress
+from firth.clouds.analysis import analyse
+from firth.clouds.cloud import Cloud
+from firth.clouds.comparison import compare_models
+from firth.clouds.grid import CLASS_SETS, Grid
+from firth.clouds.medoids import ModelGroups
+from firth.clouds.sample import sample_concordance, sample_corpus
+from firth.clouds.settings import SEED, Settings
+from firth.clouds.workbench import RECOMMENDED, Workbench
+from firth.corpus.corpus import Corpus, load
+from firth.corpus.derived import Bundle
+from firth.corpus.query import as_words
+from firth.errors import SettingError
+from firth.language.word_classes import function_words
+from firth.numeric.arrays import Floats
+from firth.numeric.nmds import nmds
+from firth.plots.clouds import draw_clouds
+from firth.reading.concordance import read_concordance
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+PathLike = str | os.PathLike[str]
+
+PARAMETERS = ("base", "window", "bound", "word_class", "path", "relation", "ppmi", "length", "pool")
+_MAP_STARTS = 30
+# Large clouds are computed one after another, each on all cores, to bound the memory.
+_MOST_TOKENS_SIDE_BY_SIDE = 1500
+
+
+def study(
+    corpus: Corpus | PathLike,
+    word: str | Sequence[str] | None = None,
+    *,
+    concordance: PathLike | pl.DataFrame | None = None,
+    tokens: int | None = 300,
+    where: str | None = None,
+    seed: int = SEED,
+    layer: str = "type",
+    grid: Grid | PathLike | None = None,
+    model_distance: str = "euclidean",
+    medoids: int = 8,
+    min_points: int | None = None,
+    projection: str = "tsne",
+    perplexity: float = 30,
+    project_on: str = "E",
+) -> "Study":
+    """Sample the tokens of a word. Clouds and models are computed when first used, and stored.
+
+    word            a word in any of its forms, a `lemma/TAG`, or several as one concept
+    concordance     in place of a word: your own lines, with the columns left, target and right
+    tokens          the size of the sample; None takes every occurrence
+    where           sample only from documents that meet a condition: "year >= 1900"
+    layer           what counts as one word: type (lemma and tag), lemma, stem, norm or form
+    grid            a `Grid` or a TOML file; by default the thesis's
+    model_distance  euclidean, procrustes or mantel
+    medoids         how many models are to stand for the grid
+    min_points      HDBSCAN's smallest cluster; by default 8, and more above 1,000 tokens
+    projection      tsne, nmds or umap, of the transformed distances `project_on`: E or S
+    """
+    corpus = corpus if isinstance(corpus, Corpus) else load(corpus)
+    if (word is None) == (concordance is None):
+        raise SettingError("Give either a word or a concordance file.")
+    table = None if concordance is None else read_concordance(concordance)
+    settings = Settings(
+        words=() if word is None else as_words(word),
+        concordance=None
+        if table is None
+        else hashlib.sha256(table.write_ndjson().encode()).hexdigest(),
+        tokens=tokens,
+        where=where,
+        seed=seed,
+        layer=layer,
+        grid=Grid.read(grid) if isinstance(grid, str | os.PathLike) else grid or Grid(),
+        model_distance=model_distance,
+        medoids=medoids,
+        min_points=min_points,
+        projection=projection,
+        perplexity=perplexity,
+        project_on=project_on,
+    )
+    return Study(corpus, settings, table)
+
+
+class ModelMap(NamedTuple):
+    models: pl.DataFrame  # `Study.models` with x and y
+    stress: float
+
+
+class Study:
+    """Made by `firth.study`.
+
+    tokens  the sample in corpus order: id, left, target, right and metadata
+    forms   the spellings that matched, with their counts in the corpus
+    """
+
+    def __init__(
+        self, corpus: Corpus, settings: Settings, concordance: pl.DataFrame | None = None
+    ) -> None:
+        def draw() -> Bundle:
+            if concordance is None:
+                return sample_corpus(corpus, settings)
+            return sample_concordance(concordance, corpus, settings)
+
+        sample = corpus.derived.fetch("samples", settings.of_sample(), draw)
+        self.corpus, self.settings = corpus, settings
+        self.name: str = sample["name"]
+        self.occurrences: int = sample["occurrences"]
+        self.tokens: pl.DataFrame = sample["lines"]
+        self.forms: pl.DataFrame = sample["forms"]
+        self._workbench = Workbench(corpus, settings, sample, concordance)
+        self._clouds: dict[str, Cloud] = {}
+        _require_tags(corpus, settings.grid)
+
+    def __repr__(self) -> str:
+        size = f"{len(self.tokens):,} of {self.occurrences:,} tokens"
+        return f"<Study of {self.name}: {size}, {len(self._workbench.models)} models>"
+
+    @property
+    def notes(self) -> list[str]:
+        """What a reader of the results should know."""
+        if self.corpus.is_tagged:
+            return []
+        note = 'This corpus has no tags, so lex and nav mean "not a function word".'
+        if function_words(self.corpus.language) is None:
+            note += " For its language, the commonest words are taken to be the function words."
+        return [note]
+
+    def cloud(self, name: str | None = None) -> Cloud:
+        """Return the recommended cloud, or that of any model in `models`."""
+        workbench, name = self._workbench, self._workbench.resolve(name)
+
+        def compute() -> Bundle:
+            with progress.task("Computing the cloud"), parallel.serial_blas():
+                return analyse(
+                    name,
+                    workbench.embed(name),
+                    workbench.contexts,
+                    workbench.describer,
+                    self.settings,
+                )
+
+        if name not in self._clouds:
+            stored = self.corpus.derived.fetch("clouds", self.settings.of_cloud(name), compute)
+            self._clouds[name] = Cloud(name, stored, workbench)
+        return self._clouds[name]
+
+    def clouds(self, names: Sequence[str] | None = None) -> list[Cloud]:
+        """Return several clouds, computed side by side. By default: the recommended one, then the medoids'."""
+        names = [RECOMMENDED, *self.medoids["name"]] if names is None else list(names)
+        if len(self.tokens) <= _MOST_TOKENS_SIDE_BY_SIDE:
+            return parallel.run("Computing clouds", self.cloud, names)
+        with progress.task("Computing clouds", len(names)) as task:
+            for name in names:
+                self.cloud(name)
+                task.advance()
+        return [self.cloud(name) for name in names]
+
+    @cached_property
+    def models(self) -> pl.DataFrame:
+        """One row a model: name, parameters, tokens, context_words, group, medoid, is_medoid."""
+        models = self._workbench.models
+        parameters = [model.parameters for model in models.values()]
+        columns: dict[str, Any] = {
+            name: [given.get(name) for given in parameters] for name in PARAMETERS
+        }
+        used = {
+            name: values for name, values in columns.items() if values.count(None) < len(values)
+        }
+        tokens, words = self._comparison["counts"].T
+        table = pl.DataFrame(
+            {"name": list(models), **used, "tokens": tokens, "context_words": words}
+        )
+        return table.hstack(self._groups.columns())
+
+    @cached_property
+    def medoids(self) -> pl.DataFrame:
+        """One row a group of models: its medoid's name, its size, and how tight and apart it is."""
+        return self._groups.table()
+
+    @property
+    def model_distances(self) -> Floats:
+        """A square array in the order of `models`; NaN where two share fewer than three tokens."""
+        return self._comparison["distances"]
+
+    @cached_property
+    def model_map(self) -> ModelMap:
+        """The models in two dimensions, by non-metric MDS, and Kruskal's stress-1."""
+
+        def scale() -> Bundle:
+            points = np.full((len(self.models), 2), np.nan)
+            with parallel.serial_blas():
+                points[self._groups.usable], stress = nmds(
+                    self._groups.distances, _MAP_STARTS, self.settings.seed
+                )
+            return {"points": points, "stress": stress}
+
+        stored = self.corpus.derived.fetch("model-maps", self.settings.of_comparison(), scale)
+        x, y = (pl.Series(axis, nan_to_null=True) for axis in np.array(stored["points"].T))
+        return ModelMap(self.models.with_columns(x=x, y=y), stored["stress"])
+
+    def plot(self, path: PathLike | None = None) -> "Figure":
+        """Return a figure of the recommended and the medoid clouds, and save it if asked."""
+        return draw_clouds([cloud.panel() for cloud in self.clouds()], self.name, path)
+
+    @cached_property
+    def _comparison(self) -> Bundle:
+        workbench = self._workbench
+
+        def compare() -> Bundle:
+            models, order = list(workbench.models.values()), workbench.sample["draw_order"]
+            with progress.task("Comparing models"):
+                return compare_models(
+                    models, workbench.contexts, order, self.settings.model_distance
+                )
+
+        return self.corpus.derived.fetch("comparisons", self.settings.of_comparison(), compare)
+
+    @cached_property
+    def _groups(self) -> ModelGroups:
+        tokens = self._comparison["counts"][:, 0]
+        return ModelGroups(
+            list(self._workbench.models), self.model_distances, tokens, self.settings.medoids
+        )
+
+
+def _require_tags(corpus: Corpus, grid: Grid) -> None:
+    for name in {*grid.word_classes, *grid.pools} - {"all", *CLASS_SETS}:
+        if not corpus.is_tagged:
+            raise SettingError(
+                f"The grid asks for the word class {name}, and this corpus has no tags. "
+                "Use lex, nav or all, or build the corpus from tagged CoNLL-U."
+            )
