@@ -1,0 +1,39 @@
+"""The `firth` command. Commands import the library when they run, so that help is instant."""
+
+import io
+import sys
+from typing import Annotated
+
+import typer
+
+from firth.cli import corpus, explore, study
+from firth.errors import FirthError
+from firth.version import __version__
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+for command in (explore.demo, corpus.build, corpus.info, study.study, explore.explore):
+    app.command()(command)
+
+
+@app.callback(invoke_without_command=True)
+def firth(
+    context: typer.Context,
+    version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False,
+) -> None:
+    """Firth shows how words are used. Start with: firth demo"""
+    if context.invoked_subcommand is None:
+        typer.echo(f"firth {__version__}" if version else context.get_help())
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # Redirected output would otherwise follow the locale, and fail on Windows.
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        app(prog_name="firth")
+    except FirthError as error:
+        from firth.cli.output import tell
+
+        tell(f"Error: {error}")
+        sys.exit(2)

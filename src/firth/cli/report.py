@@ -1,0 +1,93 @@
+"""A study as text for the terminal."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import polars as pl
+from rich.cells import cell_len
+from rich.table import Table
+from rich.text import Text
+
+from firth.cli.output import console, plain, readable
+from firth.clouds.cloud import Cloud
+from firth.clouds.study import Study
+
+_FORMS = 8
+
+
+def report(study: Study, model: str | None, examples: int) -> Iterator[Text | Table]:
+    """Yield one cloud in full and, unless a model is named, a line on each medoid."""
+    cloud = study.cloud(model)
+    forms = [f"{form} {count:,}" for form, count in study.forms.head(_FORMS).iter_rows()]
+    more = ", ..." if len(study.forms) > _FORMS else ""
+    size = f": {len(study.tokens):,} of {study.occurrences:,} tokens ({', '.join(forms)}{more})"
+    yield plain(study.name, "bold") + plain(size)
+    for note in (*study.notes, *cloud.notes):
+        yield plain(note, "dim")
+    yield plain(f"\nModel: {cloud.name}")
+    yield from _clusters(cloud, examples)
+    for reason, count in cloud.lost["reason"].value_counts().sort("reason").iter_rows():
+        yield plain(f"Lost: {count:,}, because {reason}.")
+    if model is None:
+        yield plain(
+            f"\n{len(study.medoids)} of the grid's {len(study.models)} models stand for the rest:"
+        )
+        yield readable(_medoids(study))
+        yield plain("\nRead one with --model NAME, or see them all with: firth explore", "dim")
+
+
+def _clusters(cloud: Cloud, count: int) -> Iterator[Text]:
+    examples, side = cloud.examples(count), (console().width - 20) // 2
+    if not (cloud.clusters["cluster"] > 0).any():
+        yield plain("\nNo clusters: no group of tokens stands apart from the others.")
+    for cluster in cloud.clusters.iter_rows(named=True):
+        if cluster["cluster"] == 0:
+            yield plain(f"\nIn no cluster: {cluster['size']:,} tokens ({cluster['share']:.0%}).")
+            continue
+        yield plain(f"\n{cluster['cluster']}. {cluster['name']}", "bold") + plain(
+            f"  {_facts(cluster)}", "dim"
+        )
+        own = examples.filter(pl.col("cluster") == cluster["cluster"])
+        for left, target, right in own.select("left", "target", "right").iter_rows():
+            left = _fitted(left[::-1], side)[::-1]
+            padding = " " * (3 + side - cell_len(left))
+            yield (
+                plain(f"{padding}{left} ")
+                + plain(target, "bold cyan")
+                + plain(f" {_fitted(right, side)}")
+            )
+
+
+def _facts(cluster: dict[str, Any]) -> str:
+    facts = [f"{cluster['size']:,} tokens ({cluster['share']:.0%})", cluster["type"]]
+    facts += ["Hail"] * cluster["hail"]
+    if cluster["repeated"]:
+        facts.append(f"{cluster['repeated']:,} in repeated sentences")
+    return ", ".join(facts)
+
+
+def _fitted(text: str, cells: int) -> str:
+    """Cut text to a width, between words where it has any."""
+    if cell_len(text) <= cells:
+        return text
+    text = text[:cells]
+    while cell_len(text) > cells:
+        text = text[:-1]
+    return text.rpartition(" ")[0] or text
+
+
+def _medoids(study: Study) -> pl.DataFrame:
+    rows = []
+    for cloud, size in zip(study.clouds()[1:], study.medoids["size"], strict=True):
+        named = cloud.clusters.filter(pl.col("cluster") > 0)
+        rows.append(
+            {
+                "model": cloud.title,
+                "stands for": size,
+                "clusters": len(named),
+                "noise": int((cloud.tokens["cluster"] == 0).sum()),
+                "lost": len(cloud.lost),
+                "largest clusters": " | ".join(named["words"].list.first().drop_nulls().head(5)),
+            }
+        )
+    return pl.DataFrame(rows)

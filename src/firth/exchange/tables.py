@@ -1,0 +1,67 @@
+"""Writing tables so that words stay words, in a spreadsheet too."""
+
+from pathlib import Path
+
+import polars as pl
+
+from firth.errors import SettingError
+from firth.files import saving
+from firth.reading.tables import FORMULA_START
+
+TEXT_FORMATS = ("csv", "tsv", "json")
+FILE_FORMATS = (*TEXT_FORMATS, "xlsx", "parquet")
+
+_SHEET_ROWS = 1_048_575
+_CELL_CHARACTERS = 32_767
+
+
+def table_text(table: pl.DataFrame, file_format: str) -> str:
+    """Return CSV, TSV, or a JSON list of row objects.
+
+    In CSV and TSV, a cell that a spreadsheet would run as a formula gets an apostrophe in front.
+    """
+    if file_format == "json":
+        return table.write_json() + "\n"
+
+    def inert(texts: pl.Series) -> pl.Series:
+        return texts.str.replace(f"^('*{FORMULA_START})", "'$1")
+
+    flat = _flat(table)
+    flat = pl.DataFrame([inert(c) if c.dtype == pl.String else c for c in flat.get_columns()])
+    flat.columns = inert(pl.Series(flat.columns, dtype=pl.String)).to_list()
+    return flat.write_csv(separator="," if file_format == "csv" else "\t")
+
+
+def write_table(table: pl.DataFrame, path: Path, file_format: str) -> None:
+    with saving(path) as temporary:
+        if file_format == "parquet":
+            table.write_parquet(temporary)
+        elif file_format == "xlsx":
+            _write_workbook(_flat(table), temporary)
+        else:
+            # Without the mark, Excel reads a CSV file in a legacy encoding.
+            encoding = "utf-8-sig" if file_format == "csv" else "utf-8"
+            temporary.write_text(table_text(table, file_format), encoding=encoding, newline="")
+
+
+def _flat(table: pl.DataFrame) -> pl.DataFrame:
+    lists = [column for column in table.get_columns() if column.dtype == pl.List]
+    return table.with_columns(c.cast(pl.List(pl.String)).list.join("; ") for c in lists)
+
+
+def _write_workbook(table: pl.DataFrame, path: Path) -> None:
+    import xlsxwriter
+
+    texts = [c.str.len_chars() for c in table.get_columns() if c.dtype == pl.String]
+    if len(table) > _SHEET_ROWS or any((lengths > _CELL_CHARACTERS).any() for lengths in texts):
+        raise SettingError(
+            f"A worksheet holds {_SHEET_ROWS:,} rows, and {_CELL_CHARACTERS:,} characters a cell. "
+            "This table is larger: save it as .csv or .parquet."
+        )
+    with xlsxwriter.Workbook(path, {"constant_memory": True, "nan_inf_to_errors": True}) as book:
+        sheet = book.add_worksheet()
+        sheet.add_write_handler(str, lambda sheet, *cell: sheet.write_string(*cell))
+        sheet.freeze_panes(1, 0)
+        sheet.write_row(0, 0, table.columns, book.add_format({"bold": True}))
+        for number, row in enumerate(table.iter_rows(), 1):
+            sheet.write_row(number, 0, row)
