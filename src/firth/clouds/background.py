@@ -29,7 +29,7 @@ class Background:
         self._pools: dict[str, Bools] = {}
 
         def count() -> Bundle:
-            matrix, sums, _, total = count_corpus(corpus.stream, self.layer, self.window, self.size)
+            matrix, sums, total = count_corpus(corpus.stream, self.layer, self.window, self.size)
             parts = {"counts": matrix.data, "indices": matrix.indices, "pointers": matrix.indptr}
             for array in parts.values():
                 array.setflags(write=False)  # like mapped ones, or kernels would compile twice

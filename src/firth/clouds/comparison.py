@@ -11,15 +11,15 @@ from firth.clouds.embedding import placed, without_zero_vectors
 from firth.clouds.grid import GridModel
 from firth.corpus.derived import Bundle
 from firth.numeric import matrix_distances
-from firth.numeric.arrays import Bools, Floats, Ints, Sparse
-from firth.numeric.products import gram, sandwich, sparse_times_dense
+from firth.numeric.arrays import Bools, Floats, Ints, Sparse, distinct
+from firth.numeric.products import gram, rows_reaching, sandwich, sparse_times_dense
 from firth.numeric.ranks import (
     cosine_distances,
     doubled_ranks,
     log_rank_table,
     log_ranks,
-    mirror_lower,
     row_distances,
+    spread_lower,
 )
 
 # Models are compared on a subsample when tokens are many: all their matrices are held at once.
@@ -49,12 +49,8 @@ def compare_models(
             present[number, rows] = True
             counts[number] = len(placed(kept)), len(kept.used_words)
             if len(rows):
-                matrix = (
-                    mirror_lower(doubled_ranks(distances))
-                    if ranked
-                    else row_distances(log_ranks(distances))
-                )
-                stack[:, number][np.ix_(rows, rows)] = matrix
+                matrix = doubled_ranks(distances) if ranked else row_distances(log_ranks(distances))
+                spread_lower(matrix, rows, stack, number)
 
     parallel.run("Computing models", run_family, families)
     with parallel.serial_blas():
@@ -87,21 +83,24 @@ class _SharedSpace:
     ) -> None:
         background = self._background = contexts.background
         self._compared = compared
-        self._words = np.unique(np.concatenate([s.used_words for s in selections]))
+        self._words = distinct(np.concatenate([s.used_words for s in selections]))
         fixed = {
             (model.length, model.pool): np.empty(0) for model in models if model.length != "FOC"
         }
         fixed = {key: background.dimensions(*key, self._words) for key in fixed}
-        self._columns = np.unique(np.concatenate([self._words, *fixed.values()]))
+        self._columns = distinct(np.concatenate([self._words, *fixed.values()]))
         self._rows = background.ppmi(self._words, self._columns)
 
         near = [s.words[np.isin(s.tokens, compared)] for s in selections]
-        self._compared_words = np.searchsorted(self._words, np.unique(np.concatenate(near)))
+        self._compared_words = np.searchsorted(self._words, distinct(np.concatenate(near)))
         rows = self._rows[self._compared_words]
         self._grams = dict(
             zip(fixed, _grams(rows, [self._mask(d) for d in fixed.values()]), strict=True)
         )
-        self._has_vector = {key: self._rows @ self._mask(d) > 0 for key, d in fixed.items()}
+        self._has_vector = {
+            key: rows_reaching(self._rows, np.searchsorted(self._columns, d))
+            for key, d in fixed.items()
+        }
         if any(model.length == "FOC" for model in models):
             self._among_words = self._rows[:, self._mask(self._words)]
             self._dense = self._among_words[self._compared_words].toarray()
@@ -115,15 +114,15 @@ class _SharedSpace:
         for model in models:
             if model.length == "FOC":
                 own = self._background.dimensions("FOC", model.pool, selection.used_words)
-                own = np.isin(self._words, own)
-                has_vector = self._among_words @ own > 0
+                own = np.searchsorted(self._words, own)
+                has_vector = rows_reaching(self._among_words, own)
             else:
                 has_vector = self._has_vector[model.length, model.pool]
             kept = without_zero_vectors(selection, self._words, has_vector)
-            rows = np.flatnonzero(np.isin(self._compared, kept.tokens))
+            rows = np.flatnonzero(kept.has_words[self._compared])
             if model.length == "FOC":
                 vectors = sparse_times_dense(weights, self._dense) if vectors is None else vectors
-                chosen = vectors[rows][:, own]
+                chosen = vectors.take(own, axis=1)[rows]
                 products = chosen @ chosen.T
             else:
                 products = sandwich(weights[rows], self._grams[model.length, model.pool])

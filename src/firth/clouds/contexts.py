@@ -10,7 +10,7 @@ from firth.clouds.background import Background
 from firth.clouds.grid import Context, Grid, PathContext, RelationContext, WindowContext
 from firth.clouds.occurrences import Occurrences
 from firth.clouds.relations import Tree, patterns_up_to
-from firth.numeric.arrays import Bools, Floats, Ints, Sparse, offsets_of
+from firth.numeric.arrays import Bools, Floats, Ints, Sparse, distinct, offsets_of
 from firth.words.counting import Window, words_around
 
 PATH_WEIGHTS = (1.0, 0.6, 0.3)
@@ -50,8 +50,13 @@ class Selection:
         return Selection(tokens, *parts, self.repeats_add, reasons)
 
     @cached_property
+    def has_words(self) -> Bools:
+        """For each token of the sample, whether it is not lost."""
+        return np.bincount(self.tokens, minlength=len(self.reasons)) > 0
+
+    @cached_property
     def used_words(self) -> Ints:
-        return np.unique(self.words)
+        return distinct(self.words)
 
     def matrix(self, words: Ints) -> Sparse:
         """Return W, with a column for each of the ascending `words`."""

@@ -26,11 +26,13 @@ class Embedding(Protocol):
 
 
 def placed(selection: Selection) -> Ints:
-    return np.unique(selection.tokens)
+    return np.flatnonzero(selection.has_words)
 
 
 def without_zero_vectors(selection: Selection, words: Ints, has_vector: Bools) -> Selection:
     """Lose the tokens none of whose context words has a vector."""
+    if has_vector.all():
+        return selection
     useful = has_vector[np.searchsorted(words, selection.words)]
     alive = np.bincount(selection.tokens[useful], minlength=len(selection.reasons)) > 0
     return selection.keep(alive[selection.tokens], NO_VECTOR)

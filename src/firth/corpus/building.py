@@ -30,7 +30,7 @@ from firth.reading.reader import Batch, Reader
 from firth.reading.sources import READABLE, find_sources
 from firth.version import __version__
 
-SHARD_CHARACTERS = 12_000_000
+SHARD_CHARACTERS = 16_000_000
 
 PathLike = str | os.PathLike[str]
 

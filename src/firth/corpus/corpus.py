@@ -61,6 +61,10 @@ class Corpus:
         return self._table("vocabulary")
 
     @cached_property
+    def lower_case_lemmas(self) -> pl.Series:
+        return self.vocabulary["lemma"].str.to_lowercase()
+
+    @cached_property
     def stream(self) -> TokenStream:
         shards = [
             Shard(**fields, folder=shard_folder(self._data, number))

@@ -57,7 +57,7 @@ def _match_word(corpus: Corpus, word: str, layer: str) -> tuple[str, Bools]:
     norm = normalize(pl.Series([word]), corpus.language).item()
     found = vocabulary["form"] == word if layer == "form" else vocabulary["norm"] == norm
     if layer not in ("form", "norm"):
-        found |= vocabulary["lemma"].str.to_lowercase() == norm
+        found |= corpus.lower_case_lemmas == norm
     if not found.any():
         raise _unknown(corpus, word, norm)
     return word if layer == "form" else norm, found.to_numpy()

@@ -22,10 +22,11 @@ class Shard:
     """Arrays by name.
 
     text                 UTF-8 bytes
-    words, starts, ends  for each token: its place in the lexicon, and its span in `text`
+    words, starts        for each token: its place in the lexicon, and its offset in `text`
     sentences            the first token of each sentence
     index, positions     the tokens of word w are `positions[index[w]:index[w + 1]]`
-    entries              for each word of the lexicon, its row in the corpus's vocabulary
+    entries, widths      for each word of the lexicon: its row in the corpus's vocabulary, and
+                         the bytes that it spans
     heads, relations     if parsed: the distance to each token's head (0 at the root), and
                          its place in `relation_names`
     """

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from firth.corpus.shard import DOCUMENT_GAP, NO_HEAD, Shard
-from firth.language.normalization import normalize
+from firth.language.normalization import compose, normalize
 from firth.language.tokenizer import tokenize
 from firth.numeric.arrays import Ints, offsets_of
 from firth.numeric.counting import positional_index
@@ -55,7 +55,7 @@ def make_shard(batch: Batch, lang: str) -> ShardContents:
     arrays["index"] = index.astype(np.uint32)
     arrays["text"] = np.frombuffer(cut.text, np.uint8)
 
-    forms = cut.lexicon["form"].str.normalize("NFC")
+    forms = compose(cut.lexicon["form"])
     lexicon = cut.lexicon.with_columns(
         form=forms, norm=normalize(forms, lang), count=pl.Series(np.diff(index))
     )
@@ -88,7 +88,7 @@ def _from_raw_text(passages: list[Passage], texts: pl.Series, lang: str) -> _Tok
         {
             "words": tokens.ids,
             "starts": tokens.starts,
-            "ends": tokens.ends,
+            "widths": tokens.forms.str.len_bytes().to_numpy(),
             "sentences": tokens.sentences,
         },
         offsets_of(pieces.str.len_bytes().to_numpy())[:-1][opens] + len(DOCUMENT_GAP),
@@ -98,10 +98,11 @@ def _from_raw_text(passages: list[Passage], texts: pl.Series, lang: str) -> _Tok
 
 def _from_treebank(passages: list[Passage], lang: str) -> _Tokenized:
     text, words, document_bytes = parse_conllu(passages, DOCUMENT_GAP)
-    lexicon = words.select(ENTRY).unique(maintain_order=True)
+    key = [*ENTRY, "width"]
+    lexicon = words.select(key).unique(maintain_order=True)
     numbered = words.join(
         lexicon.with_row_index("word"),
-        on=ENTRY,
+        on=key,
         how="left",
         nulls_equal=True,
         maintain_order="left",
@@ -109,7 +110,7 @@ def _from_treebank(passages: list[Passage], lang: str) -> _Tokenized:
     arrays = {
         "words": numbered["word"].to_numpy().astype(np.int32),
         "starts": words["start"].to_numpy().astype(np.uint32),
-        "ends": words["end"].to_numpy().astype(np.uint32),
+        "widths": lexicon.drop_in_place("width").to_numpy().astype(np.uint32),
         "sentences": words["opens"].arg_true().to_numpy(),
     }
     names = []
@@ -118,6 +119,6 @@ def _from_treebank(passages: list[Passage], lang: str) -> _Tokenized:
         names = relations.unique().sort().to_list()
         arrays["heads"] = words["head"].fill_null(NO_HEAD).to_numpy().astype(np.int32)
         arrays["relations"] = relations.cast(pl.Enum(names)).to_physical().to_numpy()
-    lemmas = lexicon["lemma"].str.normalize("NFC").fill_null(normalize(lexicon["form"], lang))
+    lemmas = compose(lexicon["lemma"]).fill_null(normalize(lexicon["form"], lang))
     lexicon = lexicon.with_columns(lemma=lemmas)
     return _Tokenized(text, lexicon, arrays, np.array(document_bytes, np.int64), names)

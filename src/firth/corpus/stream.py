@@ -8,6 +8,7 @@ import polars as pl
 
 from firth.corpus.shard import DOCUMENT_GAP, Shard
 from firth.numeric.arrays import Bools, Ints, join_ranges, offsets_of
+from firth.numeric.counting import look_up
 
 
 class Parse(NamedTuple):
@@ -50,11 +51,8 @@ class TokenStream:
         """Return `of_entry[entry]` for each token of a range."""
         values = np.empty(stop - start, of_entry.dtype)
         for shard, part, at in self._overlapping(self._token_bounds, start, stop):
-            of_word, words = of_entry[shard["entries"]], shard["words"][part]
-            # In blocks, because `take` copies its indices to 64 bits.
-            for first in range(0, len(words), 1 << 16):
-                block = words[first : first + (1 << 16)]
-                of_word.take(block, out=values[at + first : at + first + len(block)], mode="clip")
+            words = shard["words"][part]
+            look_up(of_entry[shard["entries"]], words, out=values[at : at + len(words)])
         return values
 
     def documents_at(self, positions: Ints) -> Ints:
@@ -89,7 +87,7 @@ class TokenStream:
         starts, ends = np.empty((2, positions.size), np.int64)
         for shard, number, chosen, local in self._by_shard(positions.ravel()):
             starts[chosen] = self._byte_bounds[number] + shard["starts"][local]
-            ends[chosen] = self._byte_bounds[number] + shard["ends"][local]
+            ends[chosen] = starts[chosen] + shard["widths"][shard["words"][local]]
         return starts.reshape(positions.shape), ends.reshape(positions.shape)
 
     def document_span(self, document: int) -> tuple[int, int]:

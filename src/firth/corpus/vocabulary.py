@@ -24,43 +24,46 @@ class VocabularyBuilder:
 
     def __init__(self, lang: str) -> None:
         self._lang = lang
-        self._entries = pl.DataFrame(schema=dict.fromkeys([*ENTRY, "norm", "found"], pl.String))
+        self._entries = pl.DataFrame(schema=dict.fromkeys(["key", *ENTRY, "norm"], pl.String))
+        self._lemmas = pl.DataFrame(schema=dict.fromkeys(["norm", "found"], pl.String))
         self._counts = np.zeros(0, np.int64)
 
     def add(self, lexicon: pl.DataFrame) -> Ints:
         """Return the entry of each word in a lexicon."""
-        new = lexicon.join(
-            self._entries, on=ENTRY, how="anti", nulls_equal=True, maintain_order="left"
-        )
-        new = new.unique(ENTRY, maintain_order=True).select(*ENTRY, "norm")
-        self._entries = pl.concat([self._entries, new.with_columns(found=self._lemmas(new))])
-        entries = lexicon.join(
-            self._entries.select(ENTRY).with_row_index("entry"),
-            on=ENTRY,
-            how="left",
-            nulls_equal=True,
-            maintain_order="left",
-        )["entry"].to_numpy()
+        key = pl.concat_str(ENTRY, separator="\t", ignore_nulls=True)
+        lexicon = lexicon.with_columns(key=key)
+        entries = _places(lexicon["key"], self._entries["key"])
+        unseen = lexicon.filter(entries.is_null())
+        new = unseen.unique("key", maintain_order=True).select(self._entries.columns)
+        entries = entries.to_numpy(writable=True)
+        entries[np.isnan(entries)] = _places(unseen["key"], new["key"]) + len(self._entries)
+        entries = entries.astype(np.int32)
+        self._entries = pl.concat([self._entries, new])
         self._counts = np.concatenate([self._counts, np.zeros(len(new), np.int64)])
         np.add.at(self._counts, entries, lexicon["count"].to_numpy())
-        return entries.astype(np.int32)
 
-    def _lemmas(self, new: pl.DataFrame) -> pl.Series:
-        if new["lemma"].null_count() == 0:
-            return new["lemma"]
-        known = self._entries.filter(pl.col("lemma").is_null()).select("norm", "found")
-        known = known.filter(pl.col("norm").is_in(new["norm"].implode())).unique("norm")
-        fresh = new.join(known, on="norm", how="anti")["norm"].unique()
-        known = pl.concat(
-            [known, pl.DataFrame({"norm": fresh, "found": lemmatize(fresh, self._lang)})]
-        )
-        return new.join(known, on="norm", how="left", maintain_order="left")["found"]
+        # Lemmas are found now, while other threads work on the next shards.
+        raw = new.filter(pl.col("lemma").is_null()).select("norm").unique()
+        norms = raw.join(self._lemmas, on="norm", how="anti")["norm"]
+        found = pl.DataFrame({"norm": norms, "found": lemmatize(norms, self._lang)})
+        self._lemmas = pl.concat([self._lemmas, found])
+        return entries
 
     def table(self) -> pl.DataFrame:
-        table = self._entries.select(
-            "form", "norm", pl.col("found").alias("lemma"), "tag", count=pl.Series(self._counts)
+        table = self._entries.join(
+            self._lemmas, on="norm", how="left", maintain_order="left"
+        ).select(
+            "form", "norm", pl.coalesce("lemma", "found"), "tag", count=pl.Series(self._counts)
         )
         return table.with_columns(word_class=classify(table, self._lang))
+
+
+def _places(values: pl.Series, among: pl.Series) -> pl.Series:
+    """Return where each value stands among distinct ones, or null."""
+    numbered = among.to_frame("value").with_row_index()
+    return values.to_frame("value").join(numbered, on="value", how="left", maintain_order="left")[
+        "index"
+    ]
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,12 +102,11 @@ def make_layer(vocabulary: pl.DataFrame, name: str, lang: str) -> Layer:
         .agg(pl.sum("count"))
         .sort("count", "word", descending=[True, False])
     )
-    numbered = entries.join(words.with_row_index(), on="word", how="left", maintain_order="left")
     return Layer(
         name,
         words["word"],
         words["count"].to_numpy(),
-        numbered["index"].to_numpy().astype(np.int32),
+        _places(values, words["word"]).to_numpy().astype(np.int32),
         vocabulary["word_class"].to_physical().to_numpy(),
         vocabulary["count"].to_numpy(),
     )

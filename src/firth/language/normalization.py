@@ -1,18 +1,30 @@
 """Norms, lemmas and stems: functions of a word alone, applied to a vocabulary."""
 
+from collections.abc import Callable
+
 import polars as pl
 
 _DOTLESS_I = {"tr", "az"}
 _LONGEST_LEMMATISED = 60
+_VARIANTS = {"\u00ad": "", "’": "'", "‐": "-", "‑": "-", "İ": "i"}
+
+
+def compose(texts: pl.Series) -> pl.Series:
+    """Return texts in Unicode NFC."""
+    return _beyond_ascii(texts, lambda part: part.str.normalize("NFC"))
 
 
 def normalize(forms: pl.Series, lang: str) -> pl.Series:
     """Return forms in Unicode NFC and lower case, with one kind of apostrophe and hyphen."""
-    norms = forms.str.replace_many({"\u00ad": "", "’": "'", "‐": "-", "‑": "-"})
-    norms = norms.str.normalize("NFC").str.replace_all("İ", "i", literal=True)
+    norms = _beyond_ascii(forms, lambda part: part.str.normalize("NFC").str.replace_many(_VARIANTS))
     if lang in _DOTLESS_I:
         norms = norms.str.replace_all("I", "ı", literal=True)
     return norms.str.to_lowercase()
+
+
+def _beyond_ascii(texts: pl.Series, change: Callable[[pl.Series], pl.Series]) -> pl.Series:
+    places = (texts.str.len_bytes() > texts.str.len_chars()).arg_true()
+    return texts.clone().scatter(places, change(texts.gather(places))) if len(places) else texts
 
 
 def has_lemmas(lang: str) -> bool:
@@ -25,13 +37,20 @@ def lemmatize(norms: pl.Series, lang: str) -> pl.Series:
     """Return each norm's lemma, regardless of context. An unknown word is its own lemma."""
     if not has_lemmas(lang):
         return norms
-    from simplemma.strategies import DefaultStrategy
+    from simplemma.strategies import DEFAULT_DICTIONARY_FACTORY, DefaultStrategy
 
-    find = DefaultStrategy().get_lemma
     # With digits there is nothing to gain, and "1990s" would become "nineteen-nineties".
-    words = norms.filter(norms.str.contains(rf"^\p{{L}}\D{{0,{_LONGEST_LEMMATISED}}}$")).unique()
-    lemmas = [find(word, lang) or word for word in words.to_list()]
-    return norms.replace(words, pl.Series(lemmas, dtype=pl.String))
+    places = norms.str.contains(rf"^\p{{L}}\D{{0,{_LONGEST_LEMMATISED}}}$").arg_true()
+    words, analyse = norms.gather(places).to_list(), DefaultStrategy().get_lemma
+    if lang == "en":
+        # Analysis helps only with "'s" here, and it makes "law-base" of "law-based".
+        get = DEFAULT_DICTIONARY_FACTORY.get_dictionary(lang).get
+        lemmas = [analyse(w, lang) if "'" in w else get(w) or get(w.capitalize()) for w in words]
+    else:
+        lemmas = [analyse(word, lang) for word in words]
+    if not words:
+        return norms
+    return norms.clone().scatter(places, pl.Series(lemmas, dtype=pl.String)).fill_null(norms)
 
 
 def stem(norms: pl.Series, lang: str) -> pl.Series | None:

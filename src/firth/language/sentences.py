@@ -7,9 +7,10 @@ import polars as pl
 import sentencex
 
 from firth.numeric.arrays import Bools, Ints
+from firth.numeric.counting import look_up
 
 _ENDING = r"""[\p{Sentence_Terminal}…][\p{Pe}\p{Pi}\p{Pf}"'_*]*$"""
-_LONGEST_ABBREVIATION = 10
+_LONGEST_ABBREVIATION = 8
 
 
 def sentence_openers(distinct: pl.Series, ids: Ints, lang: str) -> Bools:
@@ -21,16 +22,18 @@ def sentence_openers(distinct: pl.Series, ids: Ints, lang: str) -> Bools:
     ending = distinct.str.contains(_ENDING).to_numpy()
     candidates = distinct.filter(ending)
     stop = (candidates.str.ends_with(".") & ~candidates.str.ends_with("..")).to_numpy()
-    words = candidates.str.strip_chars_start("\"'([“‘«¿¡").str.replace(r"^.*(?:—|--)", "")
-    short = words.filter(stop & (words.str.len_chars() <= _LONGEST_ABBREVIATION).to_numpy())
+    words = candidates.str.extract(r"((?:\p{L}[\p{L}\p{M}.]*|\d+)\.)$").fill_null("")
+    short = words.filter(
+        stop & words.str.len_chars().is_between(2, _LONGEST_ABBREVIATION).to_numpy()
+    )
     abbreviations = [word for word in short.unique().to_list() if _is_abbreviation(word, lang)]
 
     # A boundary needs the strength of an ending to exceed the resistance of the next chunk.
-    strength = np.zeros(len(distinct), np.int8)
+    strength = np.zeros(len(distinct), np.int32)
     strength[ending] = (1 + stop) * ~words.is_in(abbreviations).to_numpy()
     resistance = distinct.str.contains(r"^[\p{Ll},;]").to_numpy().astype(np.int8)
     opens = np.zeros(len(ids), np.bool_)
-    before = strength.take(ids[:-1])
+    before = look_up(strength, ids[:-1])
     ended = np.flatnonzero(before)
     opens[ended + 1] = before[ended] > resistance[ids[ended + 1]]
     return opens
@@ -38,4 +41,4 @@ def sentence_openers(distinct: pl.Series, ids: Ints, lang: str) -> Bools:
 
 @lru_cache(maxsize=200_000)
 def _is_abbreviation(word: str, lang: str) -> bool:
-    return word != "." and len(sentencex.segment(lang, f"Some words {word} Xyzzy follows")) == 1
+    return len(sentencex.segment(lang, f"Some words {word} Xyzzy follows")) == 1

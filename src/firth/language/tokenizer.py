@@ -31,8 +31,7 @@ _PIECE = "|".join(
 class Tokens(NamedTuple):
     forms: pl.Series  # the distinct forms
     ids: Ints  # for each token, its place in `forms`
-    starts: Ints  # byte offsets
-    ends: Ints
+    starts: Ints  # byte offsets; a token is as long as its form
     sentences: Ints  # the first token of each sentence
 
 
@@ -48,19 +47,15 @@ def tokenize(text: bytes, lang: str) -> Tokens:
     starts = offsets[:-1] - np.repeat(offsets[first_piece[:-1]], counts)
     visible = ~pieces.str.contains(f"^{_INVISIBLE}").to_numpy()
     interned = split_chunks(pieces.filter(visible).str.join(" ").item().encode())
-    ids, token_starts, token_ends, places = expand_chunks(
-        chunks,
-        offsets_of(visible)[first_piece],
-        interned.ids,
-        starts[visible],
-        (starts + sizes)[visible],
+    ids, token_starts, places = expand_chunks(
+        chunks, offsets_of(visible)[first_piece], interned.ids, starts[visible]
     )
     openers = places[sentence_openers(distinct, chunks.ids, lang) | chunks.after_blank_line]
-    return Tokens(_distinct(interned), ids, token_starts, token_ends, openers[openers < len(ids)])
+    return Tokens(_distinct(interned), ids, token_starts, openers[openers < len(ids)])
 
 
 def _distinct(chunks: Chunks) -> pl.Series:
-    return pl.Series([chunks.distinct.decode()]).str.split("\n").explode().head(-1)
+    return pl.Series([chunks.distinct]).cast(pl.String).str.split("\n").explode().head(-1)
 
 
 def _plain_spaces(text: bytes) -> bytes:

@@ -16,6 +16,12 @@ def offsets_of(lengths: Ints) -> Ints:
     return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
 
 
+def distinct(values: Ints) -> Ints:
+    """Like `np.unique`, whose hashing is many times slower than sorting for integers."""
+    ordered = np.sort(values)
+    return ordered[np.append(True, ordered[1:] != ordered[:-1])[: len(ordered)]]
+
+
 def join_ranges(starts: Ints, stops: Ints) -> Ints:
     """Return the integers of each range(start, stop), one range after another."""
     lengths = stops - starts

@@ -113,12 +113,14 @@ def _keep_attracted(
 ) -> None:
     used = np.uint64(0)
     for row in range(len(starts)):
+        row_sum = row_sums[row]
         for cell in range(np.uint64(starts[row]), np.uint64(stops[row])):
             column = np.uint32(indices[cell])
             if column >= len(place):
                 break
             # Written always and kept by advancing: a branch here could not be predicted.
-            ratios[used] = values[cell] * float(total) / (row_sums[row] * column_sums[column])
-            kept[used] = place[column]
-            used += np.uint64((ratios[used] > 1) & (place[column] >= 0))
+            observed, expected = values[cell] * float(total), row_sum * column_sums[column]
+            target = place[column]
+            ratios[used], kept[used] = observed / expected, target
+            used += np.uint64((observed > expected) & (target >= 0))
         bounds[row + 1] = used

@@ -8,7 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from firth.numeric.arrays import Bools, Ints
-from firth.numeric.jit import kernel
+from firth.numeric.bits import lowest_bit
+from firth.numeric.counting import tally
+from firth.numeric.jit import inlined, kernel
 
 
 class Chunks(NamedTuple):
@@ -20,81 +22,101 @@ class Chunks(NamedTuple):
 
 def split_chunks(text: bytes) -> Chunks:
     """Cut `text` at ASCII white space and control characters."""
-    data = np.frombuffer(text, np.uint8)
-    most = len(data) // 2 + 1
+    padded = text + bytes(24)
+    data = np.frombuffer(padded, np.uint8)[: len(text)]
+    eights = np.ndarray(len(text) + 17, "<u8", padded, strides=(1,))  # the 8 bytes at each offset
+    most = len(text) // 2 + 1
     ids, starts = np.empty(most, np.int32), np.empty(most, np.uint32)
-    blank, packed = np.empty(most, np.bool_), np.empty(len(data) + 1, np.uint8)
-    slots = 1 << max(10, (len(data) // 24).bit_length())
+    blank, packed = np.empty(most, np.bool_), np.empty(len(text) + 1, np.uint8)
+    slots = 1 << max(16, (len(text) // 24).bit_length(), min(len(text), 2**18).bit_length())
     while True:
-        table, bounds = np.zeros(slots, np.uint64), np.zeros(slots // 2 + 1, np.uint32)
-        count, size = _intern(data, table, bounds, packed, ids, starts, blank)
+        table, keys = np.zeros(slots, np.uint32), np.empty((slots // 2, 3), np.uint64)
+        count, size = _intern(data, eights, table, keys, packed, ids, starts, blank)
         if count >= 0:
             return Chunks(packed[:size].tobytes(), ids[:count], starts[:count], blank[:count])
         slots *= 4
 
 
+@inlined
+def _leading(eight: np.uint64) -> tuple[np.uint64, np.uint64]:
+    """Return the bytes that come before the first one below 33, and their number."""
+    low = (eight - np.uint64(0x2121212121212121)) & ~eight & np.uint64(0x8080808080808080)
+    if low == 0:
+        return eight, np.uint64(8)
+    bits = lowest_bit(low) - np.uint64(7)
+    return eight & ((np.uint64(1) << bits) - np.uint64(1)), bits >> np.uint64(3)
+
+
 @kernel
 def _intern(
-    data: Ints, table: Ints, bounds: Ints, packed: Ints, ids: Ints, starts: Ints, blank: Bools
+    data: Ints,
+    eights: Ints,
+    table: Ints,
+    keys: Ints,
+    packed: Ints,
+    ids: Ints,
+    starts: Ints,
+    blank: Bools,
 ) -> tuple[int, int]:
-    # A slot holds the hash's upper half and the chunk's id plus one. Indices are unsigned
-    # to spare numba's check for negative ones.
-    one, low = np.uint64(1), np.uint64(0xFFFFFFFF)
-    mask, size = np.uint64(len(table) - 1), np.uint64(len(data))
-    at = used = distinct = count = np.uint64(0)
+    # A chunk's key is its first 8 bytes, a digest of the others (exact for up to 8 more), and
+    # its length with its place in `packed`. Indices are unsigned to spare a check on each use.
+    zero, one, half = np.uint64(0), np.uint64(1), np.uint64(32)
+    mixer, mask = np.uint64(0x9E3779B97F4A7C15), np.uint64(len(table) - 1)
+    at = used = known = count = zero
     line_feeds = 0
-    while at < size:
+    while at < np.uint64(len(data)):
         if data[at] <= 32:
             line_feeds += data[at] == 10
             at += one
             continue
-        start, digest = at, np.uint64(0xCBF29CE484222325)
-        while at < size and data[at] > 32:
-            digest = (digest ^ np.uint64(data[at])) * np.uint64(0x100000001B3)
-            at += one
-        length, slot = at - start, (digest ^ (digest >> np.uint64(32))) & mask
-        while True:
-            if table[slot] == 0:
-                if distinct + one == np.uint64(len(bounds)):
-                    return -1, 0
-                for k in range(length):
-                    packed[used + k] = data[start + k]
-                packed[used + length] = 10
-                used += length + one
-                found = distinct
-                distinct += one
-                bounds[distinct] = used
-                table[slot] = (digest & ~low) | distinct
-                break
-            if (table[slot] ^ digest) & ~low == 0:
-                found = (table[slot] & low) - one
-                known = np.uint64(bounds[found])
-                if np.uint64(bounds[found + one]) - known == length + one:
-                    k = np.uint64(0)
-                    while k < length and packed[known + k] == data[start + k]:
-                        k += one
-                    if k == length:
-                        break
+        head, length = _leading(eights[at])
+        tail, more = zero, length
+        while more == 8:
+            part, more = _leading(eights[at + length])
+            tail, length = (tail ^ tail >> half) * mixer + part, length + more
+        digest = (head ^ head >> half) * mixer + tail
+        slot = ((digest ^ digest >> half) * mixer >> half) & mask
+        while table[slot]:
+            found = np.uint64(table[slot]) - one
+            if (
+                keys[found, 0] == head
+                and keys[found, 1] == tail
+                and keys[found, 2] >> half == length
+            ):
+                same, place = length if length < 16 else zero, keys[found, 2] ^ length << half
+                while same < length and packed[place + same] == data[at + same]:
+                    same += one
+                if same == length:
+                    break
             slot = (slot + one) & mask
-        ids[count], starts[count], blank[count] = found, start, line_feeds > 1
+        if not table[slot]:
+            if known == np.uint64(len(keys)):
+                return -1, 0
+            keys[known, 0], keys[known, 1], keys[known, 2] = head, tail, length << half | used
+            for k in range(length):
+                packed[used + k] = data[at + k]
+            packed[used + length] = 10
+            used, known = used + length + one, known + one
+            table[slot] = known
+        ids[count], starts[count], blank[count] = table[slot] - 1, at, line_feeds > 1
         count += one
-        line_feeds = 0
+        line_feeds = np.int64(eights[at + length] & np.uint64(255) == 10)  # type: ignore[assignment]
+        at += length + one
     return np.int64(count), np.int64(used)  # type: ignore[return-value]
 
 
 def expand_chunks(
-    chunks: Chunks, first_piece: Ints, pieces: Ints, piece_starts: Ints, piece_ends: Ints
-) -> tuple[Ints, Ints, Ints, Ints]:
+    chunks: Chunks, first_piece: Ints, pieces: Ints, piece_starts: Ints
+) -> tuple[Ints, Ints, Ints]:
     """Replace each chunk by its pieces, which are `first_piece[id]` up to `first_piece[id + 1]`.
 
-    Return the pieces in text order, their byte starts and ends, and each chunk's first place.
+    Return the pieces in text order, their byte offsets, and each chunk's first place.
     """
-    total = int(np.diff(first_piece) @ np.bincount(chunks.ids, minlength=len(first_piece) - 1))
-    out = np.empty(total, np.int32), np.empty(total, np.uint32), np.empty(total, np.uint32)
-    places = np.empty(len(chunks.ids), np.int32)
-    table = np.column_stack([pieces, piece_starts, piece_ends]).astype(np.uint32)
-    _expand(chunks.ids, chunks.starts, first_piece.astype(np.uint32), table, *out, places)
-    return *out, places
+    total = int((np.diff(first_piece) * tally(chunks.ids, len(first_piece) - 1)).sum())
+    out = np.empty(total, np.int32), np.empty(total, np.uint32), np.empty(len(chunks.ids), np.int32)
+    table = np.column_stack([pieces, piece_starts]).astype(np.uint32)
+    _expand(chunks.ids, chunks.starts, first_piece.astype(np.uint32), table, *out)
+    return out
 
 
 @kernel
@@ -105,14 +127,12 @@ def _expand(
     table: Ints,
     pieces: Ints,
     starts: Ints,
-    ends: Ints,
     places: Ints,
 ) -> None:
-    at = 0
+    at = np.uint64(0)
     for i in range(len(ids)):
-        places[i] = at
-        for piece in range(first_piece[ids[i]], first_piece[ids[i] + 1]):
-            pieces[at] = table[piece, 0]
-            starts[at] = chunk_starts[i] + table[piece, 1]
-            ends[at] = chunk_starts[i] + table[piece, 2]
-            at += 1
+        places[i], chunk = at, np.uint64(ids[i])
+        piece, stop = np.uint64(first_piece[chunk]), np.uint64(first_piece[chunk + np.uint64(1)])
+        while piece < stop:
+            pieces[at], starts[at] = table[piece, 0], chunk_starts[i] + table[piece, 1]
+            at, piece = at + np.uint64(1), piece + np.uint64(1)

@@ -1,14 +1,16 @@
 """Positional indexes, and counts of the values that stand near each other in a sequence."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from firth import parallel
-from firth.numeric.arrays import Ints, Sparse, offsets_of
-from firth.numeric.jit import inlined, kernel
+from firth.numeric.arrays import Ints, Sparse, distinct, offsets_of
+from firth.numeric.bits import lowest_bit
+from firth.numeric.jit import kernel
 
-# The place of a word's lowest set bit, looked up by de Bruijn multiplication.
-_DE_BRUIJN = 0x03F79D71B4CB0A89
-_LOWEST_BIT = np.argsort([(_DE_BRUIJN << bit) % 2**64 >> 58 for bit in range(64)])
+_POSITIONS_A_BLOCK = 400_000
+_GATHERED = 64
 
 
 def positional_index(values: Ints, size: int) -> tuple[Ints, Ints]:
@@ -20,6 +22,20 @@ def positional_index(values: Ints, size: int) -> tuple[Ints, Ints]:
     positions = np.empty(offsets[-1], np.uint32)
     _place(values, offsets[:-1].copy(), positions)
     return offsets, positions
+
+
+def look_up(table: Ints, keys: Ints, out: Ints | None = None) -> Ints:
+    """Return `table[keys]` without NumPy's 64-bit copy of the keys, which are clipped."""
+    out = np.empty(len(keys), table.dtype) if out is None else out
+    _look_up(table, keys, out)
+    return out
+
+
+@kernel
+def _look_up(table: Ints, keys: Ints, out: Ints) -> None:
+    last = np.uint32(len(table) - 1)
+    for i in range(len(keys)):
+        out[i] = table[min(np.uint32(keys[i]), last)]
 
 
 def tally(values: Ints, size: int) -> Ints:
@@ -47,30 +63,27 @@ def _place(values: Ints, cursors: Ints, positions: Ints) -> None:
 
 def pad_segments(values: Ints, starts: Ints, gap: int, filler: int) -> Ints:
     """Return `values` with `gap` fillers before each segment start and at both ends."""
-    padded = np.empty(len(values) + (len(starts) + 2) * gap, np.int32)
-    _pad(values, np.concatenate([[0], starts, [len(values)]]), gap, filler, padded)
+    padded = np.full(len(values) + (len(starts) + 2) * gap, filler, np.int32)
+    _pad(values, np.concatenate([[0], starts, [len(values)]]), gap, padded)
     return padded
 
 
 @kernel
-def _pad(values: Ints, bounds: Ints, gap: int, filler: int, padded: Ints) -> None:
-    for segment in range(len(bounds)):
-        start = bounds[segment]
-        stop = bounds[min(segment + 1, len(bounds) - 1)]
-        padded[start + segment * gap : start + (segment + 1) * gap] = filler
-        source, target = values[start:stop], padded[start + (segment + 1) * gap :]
-        for i in range(len(source)):
-            target[i] = source[i]
+def _pad(values: Ints, bounds: Ints, gap: int, padded: Ints) -> None:
+    for segment in range(len(bounds) - 1):
+        shift = np.uint64((segment + 1) * gap)
+        for i in range(np.uint64(bounds[segment]), np.uint64(bounds[segment + 1])):
+            padded[i + shift] = values[i]
 
 
 def count_neighbours(
-    padded: Ints, nodes: slice, size: int, filler: int, window: tuple[int, int]
-) -> tuple[Sparse, Ints, Ints]:
+    padded: Ints, nodes: slice, size: int, window: tuple[int, int]
+) -> tuple[Sparse, Ints]:
     """Count the values in the window of each position of `padded[nodes]`.
 
-    Return the counts among the values below `size`, and those values' row and column sums
-    over all values but `filler`, followed by one sum for all the other values together.
-    Values in between must have been replaced by `size`.
+    In `padded`, `size` stands for any value without a row of its own, and `size + 1` is the
+    filler. Return the counts among the values below `size`, and the sums of the rows up to
+    `size` over all but the filler.
 
     Each row is gathered in a dense scratch row by walking a positional index, so no pair
     is ever hashed or sorted.
@@ -80,37 +93,29 @@ def count_neighbours(
     left, right = window
     offsets, positions = positional_index(padded[nodes], size + 1)
     shifted = padded[nodes.start - left :]
-    # Several blocks a thread even out the load: rare values cost more for each occurrence.
-    cuts = np.linspace(0, offsets[-1], 8 * parallel.thread_count() + 1)[1:-1]
-    bounds = np.unique([0, *np.searchsorted(offsets, cuts), size + 1])
+    cuts = np.searchsorted(offsets, np.arange(0, offsets[-1], _POSITIONS_A_BLOCK))
+    room = offsets_of(np.minimum(np.diff(offsets) * (left + right), size))
+    lengths, row_sums = np.zeros((2, size + 1), np.int64)
 
-    def count_block(rows: tuple[int, int]) -> tuple[Ints, Ints, Ints, Ints, Ints]:
-        block = offsets[rows[0] : rows[1] + 1]
-        room = int(np.minimum(np.diff(block) * (left + right), size).sum())
-        columns, counts = np.empty(room, np.int32), np.empty(room, np.uint32)
-        lengths, row_sums = np.zeros((2, len(block) - 1), np.int64)
-        column_sums = np.zeros(filler + 1, np.int64)
+    def count_block(ends: tuple[int, int]) -> tuple[Ints, Ints]:
+        rows, most = slice(*ends), room[ends[1]] - room[ends[0]]
+        columns, counts = np.empty(most, np.int32), np.empty(most, np.uint32)
         used = _count_rows(
-            shifted, block, positions, left, right, size,
-            columns, counts, lengths, row_sums, column_sums,
+            shifted, offsets[ends[0] : ends[1] + 1], positions, left, right, size,
+            columns, counts, lengths[rows], row_sums[rows],
         )  # fmt: skip
-        return columns[:used], counts[:used], lengths, row_sums, column_sums
+        return columns[:used], counts[:used]
 
-    parts = list(parallel.stream(count_block, zip(bounds[:-1], bounds[1:], strict=True)))
-    columns, counts, lengths, row_sums = parallel.stream(
-        lambda field: np.concatenate([part[field] for part in parts]), range(4)
-    )
+    # Room that is never written to costs no memory.
+    columns, counts, used = np.empty(room[-1], np.int32), np.empty(room[-1], np.uint32), 0
+    for part in parallel.stream(count_block, pairwise(distinct(np.r_[0, cuts, size + 1]))):
+        start, used = used, used + len(part[0])
+        columns[start:used], counts[start:used] = part
     pointers = offsets_of(lengths[:size])
+    for array in (columns, counts):
+        array.resize(pointers[-1], refcheck=False)
     pointers = pointers.astype(np.int32 if pointers[-1] < 2**31 else np.int64)
-    matrix = sparse.csr_matrix(
-        (counts[: pointers[-1]], columns[: pointers[-1]], pointers), shape=(size, size)
-    )
-    return matrix, row_sums, np.sum([part[4] for part in parts], axis=0)[: size + 1]
-
-
-@inlined
-def _lowest_bit(bits: np.uint64) -> int:
-    return _LOWEST_BIT[(bits & (~bits + np.uint64(1))) * np.uint64(_DE_BRUIJN) >> np.uint64(58)]
+    return sparse.csr_matrix((counts, columns, pointers), shape=(size, size)), row_sums
 
 
 @kernel
@@ -125,41 +130,52 @@ def _count_rows(
     counts: Ints,
     lengths: Ints,
     row_sums: Ints,
-    column_sums: Ints,
 ) -> int:
-    scratch = np.zeros(len(column_sums), np.uint32)
-    # Two levels of bits mark the touched cells, so that they are read back in column order.
-    fine = np.zeros(len(scratch) // 64 + 1, np.uint64)
+    width, span = np.uint64(left + right), np.uint64(left)
+    scratch, touched = np.zeros(size + 2, np.uint32), np.empty(size + 3, np.uint32)
+    # Two levels of bits put the touched cells in column order.
+    fine = np.zeros(size // 64 + 1, np.uint64)
     coarse = np.zeros(len(fine) // 64 + 1, np.uint64)
+    windows = np.empty(_GATHERED * (left + right), np.uint32)
     one, six, low = np.uint64(1), np.uint64(6), np.uint64(63)
     used = 0
     for row in range(len(offsets) - 1):
-        for position in positions[offsets[row] : offsets[row + 1]]:
-            for step in range(left + right + 1):
-                if step != left:
-                    value = np.uint64(values[np.uint64(position) + np.uint64(step)])
-                    scratch[value] += 1
-                    fine[value >> six] |= one << (value & low)
-                    coarse[value >> six >> six] |= one << (value >> six & low)
-        before, total = used, 0
-        for top in range(len(coarse)):
-            words = coarse[top]
-            coarse[top] = 0
+        cells = np.uint64(0)
+        for first in range(offsets[row], offsets[row + 1], _GATHERED):
+            # Windows are fetched apart from counting them, so that the cache misses overlap.
+            filled = np.uint64(0)
+            for place in range(
+                np.uint64(first), np.uint64(min(first + _GATHERED, offsets[row + 1]))
+            ):
+                for step in range(width):
+                    windows[filled + step] = values[
+                        positions[place] + step + np.uint64(step >= span)
+                    ]
+                filled += width
+            for k in range(filled):
+                value = windows[k]
+                count = scratch[value]
+                scratch[value], touched[cells] = count + 1, value
+                cells += np.uint64(count == 0)
+        row_sums[row] = (offsets[row + 1] - offsets[row]) * (left + right) - scratch[size + 1]
+        scratch[size] = scratch[size + 1] = 0
+        for k in range(cells):
+            column = np.uint64(touched[k])
+            if column < size:
+                fine[column >> six] |= one << (column & low)
+                coarse[column >> six >> six] |= one << (column >> six & low)
+        before = used
+        for top in range(np.uint64(len(coarse))):
+            words, coarse[top] = coarse[top], 0
             while words:
-                word = top * 64 + _lowest_bit(words)
+                word = top << six | lowest_bit(words)
                 words &= words - one
-                bits = fine[word]
-                fine[word] = 0
+                bits, fine[word] = fine[word], 0
                 while bits:
-                    column = word * 64 + _lowest_bit(bits)
+                    column = word << six | lowest_bit(bits)
                     bits &= bits - one
-                    count = scratch[column]
+                    columns[np.uint64(used)], counts[np.uint64(used)] = column, scratch[column]
                     scratch[column] = 0
-                    if column <= size:
-                        total += count
-                        column_sums[column] += count
-                    if column < size:
-                        columns[used], counts[used] = column, count
-                        used += 1
-        lengths[row], row_sums[row] = used - before, total
+                    used += 1
+        lengths[row] = used - before
     return used

@@ -25,7 +25,7 @@ def fast_kernel(function: Callable[Arguments, Result]) -> Callable[Arguments, Re
 
 
 def inlined(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
-    """Let kernels call `function`. Keep it in their module, or their cache will not see edits."""
+    """Let kernels call `function`. Their cache sees edits to their own module only."""
     _unregistered.append(function)
     return function
 

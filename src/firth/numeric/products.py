@@ -3,7 +3,7 @@
 import numpy as np
 
 from firth import parallel
-from firth.numeric.arrays import Floats, Ints, Sparse
+from firth.numeric.arrays import Bools, Floats, Ints, Sparse
 from firth.numeric.jit import fast_kernel
 
 PANEL_BYTES = 512
@@ -67,7 +67,10 @@ def gram(rows: Sparse) -> Floats:
     out = np.empty((size, size))
 
     def fill(panel: slice) -> None:
-        dense = np.ascontiguousarray(rows[panel].toarray().T)
+        pointers = rows.indptr[panel.start : panel.stop + 1]
+        cells, owners = slice(pointers[0], pointers[-1]), np.arange(len(pointers) - 1)
+        dense = np.zeros((rows.shape[1], len(owners)))
+        dense[rows.indices[cells], np.repeat(owners, np.diff(pointers))] = rows.data[cells]
         below = np.zeros((size - panel.start, dense.shape[1]))
         _accumulate(rows.data, rows.indices, rows.indptr[panel.start :], dense, below)
         out[panel.start :, panel] = below
@@ -96,3 +99,20 @@ def _dot_earlier_rows(
             for cell in range(np.uint32(pointers[j]), np.uint32(pointers[j + 1])):
                 total += values[cell] * row[np.uint32(indices[cell])]
             out[i, j] = total
+
+
+def rows_reaching(matrix: Sparse, columns: Ints) -> Bools:
+    """Tell which rows have a cell in any of the columns."""
+    wanted, found = np.zeros(matrix.shape[1], np.bool_), np.zeros(matrix.shape[0], np.bool_)
+    wanted[columns] = True
+    _find_reaching(matrix.indices, matrix.indptr, wanted, found)
+    return found
+
+
+@fast_kernel
+def _find_reaching(indices: Ints, pointers: Ints, wanted: Bools, found: Bools) -> None:
+    for row in range(len(found)):
+        for cell in range(pointers[row], pointers[row + 1]):
+            if wanted[indices[cell]]:
+                found[row] = True
+                break

@@ -81,6 +81,21 @@ def mirror_lower(matrix: Floats) -> Floats:
     return lower + lower.T
 
 
+def spread_lower(matrix: Ints, places: Ints, stack: Ints, layer: int) -> None:
+    """Write `mirror_lower(matrix)` to the rows and columns `places` of `stack[:, layer]`."""
+    _spread_lower(matrix, places.astype(np.uint32), stack, layer)
+
+
+@kernel
+def _spread_lower(matrix: Ints, places: Ints, stack: Ints, layer: int) -> None:
+    for i in range(len(places)):
+        row = stack[places[i], layer]
+        for j in range(i):
+            row[places[j]] = matrix[i, j]
+        for j in range(i + 1, len(places)):
+            row[places[j]] = matrix[np.uint32(j), i]
+
+
 def row_distances(rows: Floats) -> Floats:
     """Return the Euclidean distances between rows. Applied to L, this gives E."""
     centred = rows - rows.mean(axis=0)

@@ -80,7 +80,7 @@ def running_words(passages: Sequence[Passage], most: int) -> str:
 
 class Treebank(NamedTuple):
     text: bytes
-    words: pl.DataFrame  # form, lemma, tag, relation, head (as a distance), start, end, opens
+    words: pl.DataFrame  # form, lemma, tag, relation, head (as a distance), start, width, opens
     document_bytes: list[int]
 
 
@@ -133,7 +133,7 @@ def parse_conllu(passages: Sequence[Passage], separator: str) -> Treebank:
         relation=given("relation"),
         head=pl.when(head == 0).then(0).when(head != number).then(head - number),
         start=pl.Series(starts[span_of]),
-        end=pl.Series(ends[span_of]),
+        width=pl.Series((ends - starts)[span_of]),
         opens=number == 1,
     )
     text = pieces.str.join("").item().encode()

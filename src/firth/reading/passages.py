@@ -12,7 +12,7 @@ BLOCK_CHARACTERS = 1 << 20
 
 _UNIT_BREAK = {"lines": re.compile(r"\n"), "paragraphs": re.compile(r"\n\s*\n")}
 # Where to cut a long document, best first: the cut will count as a sentence boundary.
-_CUTS = ("\n\n", ".\n", ". ", "\n", " ", "。")
+CUTS = ("\n\n", ".\n", ". ", "\n", " ", "。")
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class Passage(NamedTuple):
     first_line: int = 1
 
 
-def read_blocks(file: TextFile, cuts: Sequence[str] = _CUTS) -> Iterator[str]:
+def read_blocks(file: TextFile, cuts: Sequence[str]) -> Iterator[str]:
     """Yield all of a file's text, in blocks that end at the best of `cuts` on offer."""
     held: list[str] = []
     block = file.read(BLOCK_CHARACTERS)

@@ -3,12 +3,20 @@
 from collections.abc import Iterable, Iterator, Mapping
 
 from firth.reading.decoding import TextFile
-from firth.reading.passages import Passage, ReadOptions, read_blocks, split_units, unit_continues
+from firth.reading.passages import (
+    CUTS,
+    Passage,
+    ReadOptions,
+    read_blocks,
+    split_units,
+    unit_continues,
+)
 from firth.reading.sources import Source
 
 
 def read_plain(file: TextFile, source: Source, options: ReadOptions) -> Iterator[Passage]:
-    return documents_of(read_blocks(file), source.name, source.name, options.split)
+    blocks = read_blocks(file, CUTS[CUTS.index("\n") :] if options.split == "lines" else CUTS)
+    return documents_of(blocks, source.name, source.name, options.split)
 
 
 def documents_of(

@@ -11,7 +11,7 @@ from firth.corpus.matrix import LabelledMatrix
 from firth.errors import SettingError, require_choice, require_whole
 from firth.language.normalization import normalize
 from firth.numeric.association import MEASURES, associate
-from firth.words.counting import as_window, count_corpus
+from firth.words.counting import as_window, count_corpus, window_sums
 
 MARGINS = ("matrix", "corpus")
 
@@ -32,7 +32,9 @@ def cooccurrences(
     """
     sides, words = as_window(window), corpus.layer(layer)
     size = int((words.counts >= require_whole("min_count", min_count, 1)).sum())
-    matrix, row_sums, column_sums, total = count_corpus(corpus.stream, words, sides, size)
+    matrix, row_sums, total = count_corpus(corpus.stream, words, sides, size)
+    symmetric = sides[0] == sides[1]
+    column_sums = row_sums if symmetric else window_sums(corpus.stream, words, sides[::-1])
     stopped = sorted([stop_words] if isinstance(stop_words, str) else stop_words)
     kept = np.arange(size)
     if stopped:

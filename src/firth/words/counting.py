@@ -9,7 +9,7 @@ from firth import parallel, progress
 from firth.corpus.stream import TokenStream
 from firth.corpus.vocabulary import Layer
 from firth.errors import SettingError, require_whole
-from firth.numeric.arrays import Ints, Sparse
+from firth.numeric.arrays import Ints, Sparse, distinct
 from firth.numeric.counting import count_neighbours, pad_segments
 
 WIDEST_WINDOW = 100
@@ -24,7 +24,6 @@ class Counts(NamedTuple):
 
     matrix: Sparse
     row_sums: Ints
-    column_sums: Ints
     total: int
 
 
@@ -48,21 +47,18 @@ def count_corpus(stream: TokenStream, layer: Layer, window: Window, size: int) -
     of_entry = np.minimum(layer.of_entry, size)
     gap, filler = max(window), size + 1
     partial: list[tuple[int, Sparse]] = []
-    row_sums, column_sums = np.zeros((2, size + 1), np.int64)
+    row_sums = np.zeros(size + 1, np.int64)
     with progress.task("Counting co-occurrences", len(stream)) as task:
         for start, stop in _runs(stream, gap):
             # A run reads a window beyond its ends, where a document goes on.
             low, high = max(start - gap, 0), min(stop + gap, len(stream))
             bounds = stream.document_bounds
-            openers = np.unique(bounds[(bounds > low) & (bounds < high)]) - low
+            openers = distinct(bounds[(bounds > low) & (bounds < high)]) - low
             padded = pad_segments(stream.values_between(low, high, of_entry), openers, gap, filler)
             ends = np.array([start, stop - 1]) - low
             first, last = ends + gap * (1 + np.searchsorted(openers, ends, side="right"))
-            matrix, rows, columns = count_neighbours(
-                padded, slice(first, last + 1), size, filler, window
-            )
-            row_sums += rows
-            column_sums += columns
+            matrix, sums = count_neighbours(padded, slice(first, last + 1), size, window)
+            row_sums += sums
             # Like a binary counter, so that each count is copied only a few times.
             runs = 1
             while partial and partial[-1][0] == runs:
@@ -70,7 +66,21 @@ def count_corpus(stream: TokenStream, layer: Layer, window: Window, size: int) -
             partial.append((runs, matrix))
             task.advance(stop - start)
     total = sum((matrix for _, matrix in partial[-2::-1]), partial[-1][1])
-    return Counts(total, row_sums[:size], column_sums[:size], int(row_sums.sum()))
+    return Counts(total, row_sums[:size], int(row_sums.sum()))
+
+
+def window_sums(stream: TokenStream, layer: Layer, window: Window) -> Ints:
+    """Return the row sums of all words without counting: full windows, less what edges cut off.
+
+    The column sums of a window are the row sums of its mirror image.
+    """
+    sums = layer.counts.astype(np.int64) * sum(window)
+    starts, stops = stream.document_bounds[:-1], stream.document_bounds[1:]
+    for reach, edges, inward in ((window[0], starts, 1), (window[1], stops - 1, -1)):
+        for depth in range(reach):
+            entries = stream.entries_at(edges[stops - starts > depth] + inward * depth)
+            sums -= (reach - depth) * np.bincount(layer.of_entry[entries], minlength=len(layer))
+    return sums
 
 
 def _runs(stream: TokenStream, gap: int) -> Iterator[tuple[int, int]]:

@@ -1,0 +1,47 @@
+"""What the benchmarks share: data, timing and the report."""
+
+import os
+import platform
+import statistics
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import firth
+
+DATA = Path(os.environ.get("FIRTH_DATA", Path(__file__).parents[2] / "shared" / "data"))
+LARGE = DATA / "english-large.txt.gz"
+DEMO = DATA / "demo" / "state-of-the-union.jsonl.gz"
+
+
+def build_large(folder: Path, name: str = "large") -> firth.Corpus:
+    return firth.build(LARGE, folder / f"{name}.firth", lang="en", split="lines")
+
+
+def build_demo(folder: Path) -> firth.Corpus:
+    return firth.build(DEMO, folder / "demo.firth", lang="en")
+
+
+def seconds(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def median_seconds(work: Callable[[], object], repeats: int) -> float:
+    return statistics.median(seconds(work) for _ in range(repeats))
+
+
+def whole_study(corpus: firth.Corpus, word: str, **options: object) -> firth.Study:
+    """Sample, recommended cloud, all models, their distances, PAM and the medoids' clouds."""
+    study = firth.study(corpus, word, **options)
+    study.clouds()
+    return study
+
+
+def heading(title: str) -> None:
+    print(f"\n{title} ({os.cpu_count()} cores, {platform.machine()}, {platform.system()})")
+
+
+def row(label: str, value: str, target: str = "") -> None:
+    print(f"  {label:<58}{value:>12}   {target}", flush=True)

@@ -1,0 +1,52 @@
+"""Time and peak memory of large jobs, each in a process of its own."""
+
+import gzip
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import psutil
+from harness import LARGE, build_large, heading, row, whole_study
+
+
+def measure(label: str, arguments: list[object], target: str = "") -> None:
+    start, peak = time.perf_counter(), 0
+    command = [sys.executable, "-m", "firth", *map(str, arguments)]
+    process = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    while process.poll() is None:
+        peak = max(peak, process.memory_info().rss)
+        time.sleep(0.005)
+    if process.returncode:
+        raise SystemExit(f"{label} failed")
+    row(label, f"{time.perf_counter() - start:.2f} s", f"{peak / 1e9:.2f} GB   {target}")
+
+
+def main(folder: Path) -> None:
+    corpus = build_large(folder)
+    whole_study(corpus, "time")
+    text = gzip.decompress(LARGE.read_bytes())
+    heading("Whole processes on the large corpus")
+    measure("firth --help", ["--help"], "required 0.3 s")
+    measure("firth study, a new word", ["study", corpus.path, "bank"])
+    measure("firth study, the same again", ["study", corpus.path, "bank"])
+    study = ["study", corpus.path, "state", "--tokens"]
+    measure("whole study of 3,000 tokens", [*study, 3000])
+    measure("whole study of 5,000 tokens", [*study, 5000], "required 4 GB")
+    measure(
+        "one cloud of 20,000 tokens", [*study, 20000, "--model", "recommended"], "required 4 GB"
+    )
+    for copies in (1, 4):
+        source = folder / "one-document.txt"
+        source.write_bytes(text * copies)
+        output = folder / f"copies{copies}.firth"
+        measure(
+            f"build one document of {copies * len(text) / 1e6:.0f} MB",
+            ["build", source, "-o", output],
+        )
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as temporary:
+        main(Path(temporary))
