@@ -13,6 +13,7 @@ from firth import parallel, progress
 from firth.clouds.analysis import analyse
 from firth.clouds.cloud import Cloud
 from firth.clouds.comparison import compare_models
+from firth.clouds.geometry import MOST_EXACT
 from firth.clouds.grid import CLASS_SETS, Grid
 from firth.clouds.medoids import ModelGroups
 from firth.clouds.sample import sample_concordance, sample_corpus
@@ -35,8 +36,7 @@ PathLike = str | os.PathLike[str]
 
 PARAMETERS = ("base", "window", "bound", "word_class", "path", "relation", "ppmi", "length", "pool")
 _MAP_STARTS = 30
-# Large clouds are computed one after another, each on all cores, to bound the memory.
-_MOST_TOKENS_SIDE_BY_SIDE = 1500
+_CELLS_SIDE_BY_SIDE = 18_000_000  # of square matrices, to bound the memory
 
 
 def study(
@@ -157,10 +157,12 @@ class Study:
         return self._clouds[name]
 
     def clouds(self, names: Sequence[str] | None = None) -> list[Cloud]:
-        """Return several clouds, computed side by side. By default: the recommended one, then the medoids'."""
+        """Return several clouds. By default: the recommended one, then the medoids'."""
         names = [RECOMMENDED, *self.medoids["name"]] if names is None else list(names)
-        if len(self.tokens) <= _MOST_TOKENS_SIDE_BY_SIDE:
-            return parallel.run("Computing clouds", self.cloud, names)
+        if len(self.tokens) <= MOST_EXACT:
+            threads = max(2, _CELLS_SIDE_BY_SIDE // len(self.tokens) ** 2)
+            return parallel.run("Computing clouds", self.cloud, names, threads=threads)
+        # Each of these uses all cores itself.
         with progress.task("Computing clouds", len(names)) as task:
             for name in names:
                 self.cloud(name)

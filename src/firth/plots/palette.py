@@ -1,9 +1,9 @@
 """Colours that colour-blind readers can tell apart."""
 
-# Okabe and Ito's, with the pale yellow last, then two of Paul Tol's.
+# Okabe and Ito's eight, with the pale yellow and the black last, then two of Paul Tol's.
 COLOURS = (
     *("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#D55E00"),
-    *("#56B4E9", "#332288", "#882255", "#999933", "#C9B800"),
+    *("#56B4E9", "#F0E442", "#000000", "#882255", "#999933"),
 )
 NOISE = "#B8B8B8"
 MARKERS = ("o", "s", "^", "D", "v", "P", "X")

@@ -39,7 +39,6 @@ class TextFile:
 
 def require_encoding(encoding: str) -> None:
     try:
-        codecs.decode(b"", encoding)
         "".encode(encoding)
     except LookupError:
         raise SettingError(

@@ -15,7 +15,7 @@ from firth.reading.sources import Source
 
 
 def read_plain(file: TextFile, source: Source, options: ReadOptions) -> Iterator[Passage]:
-    blocks = read_blocks(file, CUTS[CUTS.index("\n") :] if options.split == "lines" else CUTS)
+    blocks = read_blocks(file, ("\n", *CUTS) if options.split == "lines" else CUTS)
     return documents_of(blocks, source.name, source.name, options.split)
 
 

@@ -1,0 +1,153 @@
+import io
+import json
+import subprocess
+import sys
+import time
+
+import polars as pl
+import pytest
+from made_up import bank_documents, write_jsonl
+
+import firth
+from firth import progress
+from firth.cli.main import main
+from firth.exchange.tables import write_table
+from firth.reading.concordance import read_concordance
+
+
+@pytest.fixture
+def run(capfd, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+
+    def call(*arguments):
+        monkeypatch.setattr(sys, "argv", ["firth", *map(str, arguments)])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return stop.value.code, *capfd.readouterr()
+
+    return call
+
+
+def test_build_then_info(run, tmp_path):
+    status, out, err = run(
+        "build", write_jsonl(tmp_path / "a.jsonl", bank_documents()), "-o", "c.firth"
+    )
+    assert (status, out) == (0, "")
+    assert "60 documents, 10,080 words" in err
+    assert "year, topic" in run("info", "c.firth")[1]
+    assert json.loads(run("info", "c.firth", "--format", "json")[1])[0]["sentences"] == 720
+    assert run("info", "c.firth", "--documents", "--top", 1, "--format", "tsv")[1].splitlines() == [
+        "id\tsource\ttokens\tyear\ttopic",
+        "d0\ta.jsonl\t180\t1900\triver",
+    ]
+
+
+def test_study_prints_clusters_words_examples_and_medoids(run, banks):
+    status, out, _ = run("study", banks.path, "bank")
+    study = firth.study(banks, "bank")
+    assert status == 0
+    assert all(name in out for name in study.cloud().clusters.filter(pl.col("cluster") > 0)["name"])
+    assert all(
+        f"{t} {r[:20]}" in out for t, r in study.cloud().examples().select("target", "right").rows()
+    )
+    assert all(name.removeprefix("bank.") in out for name in study.medoids["name"])
+    assert "not a function word" in out
+
+
+@pytest.mark.parametrize(
+    ("table", "column"),
+    [
+        ("clusters", "examples"),
+        ("tokens", "topic"),
+        ("models", "x"),
+        ("medoids", "diameter"),
+        ("word-map", "y"),
+    ],
+)
+def test_tables(run, banks, table, column):
+    arguments = ["study", banks.path, "bank", "--table", table, "--format"]
+    rows = json.loads(run(*arguments, "json")[1])
+    assert rows[0][column] is not None
+    assert len(pl.read_csv(io.StringIO(run(*arguments, "csv")[1]))) == len(rows)
+
+
+def test_study_saves_a_figure(run, banks, tmp_path):
+    assert run("study", banks.path, "bank", "-o", "clouds.svg")[0] == 0
+    assert (tmp_path / "clouds.svg").read_text(encoding="utf-8").count('id="axes_') == 9
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["study", "CORPUS", "bnak"], "Did you mean bank"),
+        (["study", "CORPUS"], "either a word or a concordance"),
+        (["study", "CORPUS", "bank", "--tokens", "many"], "whole number"),
+        (["study", "CORPUS", "bank", "--model", "best"], "no model 'best'"),
+        (["study", "CORPUS", "bank", "-o", "a.bmp"], "End the name in"),
+        (["study", "CORPUS", "bank", "-o", "no/a.png"], "does not exist"),
+        (["study", "CORPUS", "bank", "--grid", "no.toml"], "Cannot read no.toml"),
+        (["study", "CORPUS", "--concordance", "no.tsv"], "Cannot read no.tsv"),
+        (["info", "missing.firth"], "does not exist"),
+        (["info", "."], "not a Firth corpus"),
+        (["build", "missing.txt", "-o", "c"], "does not exist"),
+    ],
+)
+def test_a_mistake_gives_one_message_and_status_2(run, banks, tmp_path, arguments, message):
+    status, out, err = run(*(banks.path if word == "CORPUS" else word for word in arguments))
+    assert (status, out, err.count("\n")) == (2, "", 1)
+    assert message in err
+    assert not list(tmp_path.iterdir())
+
+
+def test_corpus_text_cannot_steer_the_terminal(run, corpus_of):
+    corpus = corpus_of({"a.jsonl": json.dumps({"id": "\x1b[2J[red]x", "text": "a"})})
+    assert " [2J[red]x" in run("info", corpus.path, "--documents")[1]
+
+
+WORDS = ["null", "nan", "NA", "None", "007", "=1+1", "-- so", "'=x", "@", 'a "b"']
+
+
+@pytest.mark.parametrize("suffix", ["csv", "tsv", "xlsx", "parquet", "json"])
+def test_words_come_back_from_any_export(tmp_path, suffix):
+    path = tmp_path / f"a.{suffix}"
+    write_table(pl.DataFrame({"left": WORDS, "target": WORDS, "right": WORDS}), path, suffix)
+    readers = {"xlsx": pl.read_excel, "parquet": pl.read_parquet, "json": pl.read_json}
+    # Polars' workbook reader takes "null" and the like for missing values.
+    skipped = 4 if suffix == "xlsx" else 0
+    assert (
+        readers.get(suffix, read_concordance)(path)["target"].to_list()[skipped - len(WORDS) :]
+        == WORDS[skipped:]
+    )
+    if suffix == "csv":
+        assert "'=1+1,'=1+1" in path.read_text(encoding="utf-8")
+
+
+def test_help_imports_nothing_heavy():
+    code = (
+        "import sys, firth.cli.main; print({'numpy', 'polars', 'numba', 'rich'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_compilation_is_announced_once_and_then_cached(tmp_path, monkeypatch):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
+    code = (
+        "import numpy, firth.progress, firth.numeric.counting as c; firth.progress.QUIET_SECONDS = 0;"
+        "c.tally(numpy.arange(3), 3)"
+    )
+    first, second = (
+        subprocess.run([sys.executable, "-c", code], capture_output=True, check=True) for _ in "12"
+    )
+    assert (b"Compiling" in first.stderr, second.stderr) == (True, b"")
+
+
+def test_only_long_work_shows_progress(capfd, monkeypatch):
+    with progress.task("Quick"):
+        pass
+    monkeypatch.setattr(progress, "QUIET_SECONDS", 0)
+    with progress.task("Slow"):
+        for _ in range(200):
+            time.sleep(0.02)
+            if printed := capfd.readouterr().err:
+                break
+    assert printed == "Slow...\n"
