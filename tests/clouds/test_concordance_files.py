@@ -21,7 +21,8 @@ MODEL = "nobound5-5lex.PPMIweight.LENGTH5000.SOCPOSnav"
             "utf-8-sig",
         ),
         (
-            'My lines;;;\n\n Left ;KWIC;RIGHT;sense;\na, b;bank;"c; d";año;\n;;;;\n;banks;"the ""e"" f";;',
+            "My lines;;;\n\n Left ;KWIC;RIGHT;sense;\n"
+            'a, b;bank;"c; d";año;\n;;;;\n;banks;"the ""e"" f";;',
             "utf-8",
         ),
     ],

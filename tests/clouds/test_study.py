@@ -145,7 +145,12 @@ def test_settings_are_recorded_and_take_effect(banks):
 
 
 @pytest.mark.parametrize(
-    "options", [{"projection": "nmds"}, {"projection": "umap"}, {"project_on": "S"}]
+    "options",
+    [
+        {"projection": "nmds"},
+        pytest.param({"projection": "umap"}, marks=pytest.mark.slow),
+        {"project_on": "S"},
+    ],
 )
 def test_other_projections_of_tokens_and_words(banks, options):
     usual, cloud = (firth.study(banks, "bank", tokens=90, **o).cloud(PLAIN) for o in ({}, options))
@@ -153,7 +158,7 @@ def test_other_projections_of_tokens_and_words(banks, options):
     assert not cloud.tokens["x"].equals(usual.tokens["x"])
     assert cloud.separation("topic", on="plot")["knn"][-1] > 0.9
     words = cloud.word_map()
-    places = {word: np.array([x, y]) for word, _, x, y in words.rows()}
+    places = {word: np.array([x, y]) for word, x, y in words.select("word", "x", "y").rows()}
     assert np.linalg.norm(places["loan"] - places["cash"]) < np.linalg.norm(
         places["loan"] - places["otter"]
     )
@@ -208,7 +213,7 @@ def test_lost_tokens_say_why(corpus_of):
 def test_unknown_and_rare_words(banks, corpus_of):
     with pytest.raises(UnknownWordError, match="Did you mean mortgage"):
         firth.study(banks, "morgage")
-    with pytest.raises(UnknownWordError, match="has no tags. Did you mean bank"):
+    with pytest.raises(UnknownWordError, match=r"has no tags\. Did you mean bank"):
         firth.study(banks, "bank/NOUN")
     with pytest.raises(UnknownWordError, match="Did you mean canción"):
         firth.study(corpus_of("la canción y las canciones", lang="es"), "cancion")

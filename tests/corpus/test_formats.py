@@ -99,7 +99,7 @@ def test_a_bad_json_line_is_reported_with_its_number(corpus_of, line):
         corpus_of({"a.jsonl": '{"text": "fine"}\n\n' + line})
 
 
-DEL_MAR = "1-2 del|1 de de ADP 3 case|2 el el DET 3 det|3 mar mar NOUN 0 root SpaceAfter=No|3.1 es ser AUX"
+DEL_MAR = "1-2 del|1 de de ADP 3 case|2 el el DET 3 det|3 mar mar NOUN 0 root SpaceAfter=No|3.1 es"
 
 
 def test_multiword_tokens_share_a_span_and_empty_nodes_are_no_words(corpus_of):

@@ -1,7 +1,8 @@
 """`firth study`."""
 
+from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -111,7 +112,7 @@ def study(
         out.table(result.model_map.models if table == "models" else result.medoids, top)
     elif table or out.format != "table":
         cloud = result.cloud(model)
-        tables = {
+        tables: dict[str, Callable[[], Any]] = {
             "clusters": lambda: cloud.summary(examples),
             "tokens": lambda: cloud.tokens,
             "context-words": lambda: cloud.context_words,

@@ -87,7 +87,7 @@ def analyse(
         "core": core,
         "sentence": describer.sentences[tokens],
     }
-    types = {"words": pl.List(pl.String), "phrase": pl.String}
+    types: dict[str, pl.DataType] = {"words": pl.List(pl.String), "phrase": pl.String()}
     return {
         "tokens": pl.DataFrame(columns),
         "clusters": pl.DataFrame(rows, schema_overrides=types).fill_nan(None),
@@ -114,8 +114,8 @@ def _require_tokens(name: str, count: int, reasons: Ints) -> None:
     if count < FEWEST_TOKENS:
         commonest = pl.Series(reasons.tolist()).drop_nulls().mode().sort()[0]
         raise TooFewTokensError(
-            f"Cannot draw the cloud {name}: only {count} of its {len(reasons)} tokens have a vector. "
-            f"Most often a token is lost because {commonest}. "
+            f"Cannot draw the cloud {name}: only {count} of its {len(reasons)} tokens have "
+            f"a vector. Most often a token is lost because {commonest}. "
             "Choose a model that keeps more context words, lower min_count, or add texts."
         )
 

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from firth.clouds.grid import Grid, class_set
+from firth.clouds.grid import Grid
+from firth.clouds.models import class_set
 from firth.corpus.corpus import Corpus
 from firth.corpus.derived import Bundle
 from firth.numeric.arrays import Bools, Floats, Ints, Sparse

@@ -1,6 +1,7 @@
 """One model's view of a word."""
 
 import os
+from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -9,13 +10,22 @@ import polars as pl
 
 from firth import parallel
 from firth.clouds.embedding import Embedding
-from firth.clouds.geometry import SquareGeometry, cosine_matrix, geometry_of
+from firth.clouds.explanation import explain_membership, explain_pair, mean_direction
+from firth.clouds.geometry import SquareGeometry, cosine_matrix
 from firth.clouds.typology import model_label
+from firth.clouds.viewing import Viewable
+from firth.clouds.word_maps import distances_between, map_words
 from firth.clouds.workbench import RECOMMENDED, Workbench
 from firth.corpus.derived import Bundle
 from firth.corpus.matrix import LabelledMatrix
-from firth.errors import SettingError, TooFewTokensError, require_choice, require_whole
-from firth.numeric.arrays import Floats
+from firth.errors import (
+    SettingError,
+    TooFewTokensError,
+    require_choice,
+    require_number,
+    require_whole,
+)
+from firth.numeric.arrays import Floats, Ints
 from firth.numeric.separation import NEIGHBOUR_WEIGHTS, plane_distances, separation_scores
 from firth.plots.clouds import Panel, draw_clouds
 
@@ -23,10 +33,9 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 MOST_SQUARE = 20_000
-MOST_MAPPED_WORDS = 2000
 
 
-class Cloud:
+class Cloud(Viewable):
     """Tokens, clusters and coordinates of one model.
 
     tokens         id, cluster (0 is noise), probability, x, y, eps, the number of
@@ -43,23 +52,24 @@ class Cloud:
         self.context_words: pl.DataFrame = stored["context_words"]
         self.notes: list[str] = stored["notes"]
         self.settings: dict[str, Any] = {**workbench.settings.of_cloud(name), **stored["used"]}
-        self._stored, self._workbench = stored, workbench
+        self._stored, self.workbench = stored, workbench
         self._rows = stored["tokens"]["row"].to_numpy()
 
     def __repr__(self) -> str:
         count = int((self.clusters["cluster"] > 0).sum())
-        return f"<Cloud {self.name}: {len(self._rows):,} tokens, {count} clusters, {len(self.lost)} lost>"
+        sizes = f"{len(self._rows):,} tokens, {count} clusters, {len(self.lost)} lost"
+        return f"<Cloud {self.name}: {sizes}>"
 
     @cached_property
     def tokens(self) -> pl.DataFrame:
-        lines = self._workbench.sample["lines"][self._rows]
+        lines = self.workbench.sample["lines"][self._rows]
         own = self._stored["tokens"].drop("row", "core", "sentence")
         return own.insert_column(0, lines["id"]).hstack(lines.drop("id"))
 
     @cached_property
     def lost(self) -> pl.DataFrame:
         lost = self._stored["lost"]
-        lines = self._workbench.sample["lines"][np.array(lost["rows"], np.int64)]
+        lines = self.workbench.sample["lines"][np.array(lost["rows"], np.int64)]
         return lines.insert_column(1, pl.Series("reason", lost["reasons"], dtype=pl.String))
 
     @property
@@ -67,7 +77,7 @@ class Cloud:
         """The model's name without the target."""
         if self.name == RECOMMENDED:
             return "recommended model"
-        return self.name.removeprefix(f"{self._workbench.sample['name']}.")
+        return self.name.removeprefix(f"{self.workbench.sample['name']}.")
 
     @property
     def label(self) -> str:
@@ -95,7 +105,7 @@ class Cloud:
     def weights(self) -> LabelledMatrix:
         """W: the weight of each context word for each token."""
         selection = self._embedding.selection
-        words = self._workbench.contexts.background.layer.words.gather(selection.used_words)
+        words = self.workbench.labels(selection.used_words)
         matrix = selection.matrix(selection.used_words)[self._rows]
         return LabelledMatrix(
             matrix, self.tokens["id"].to_list(), words.to_list(), "context weight", self.settings
@@ -121,36 +131,73 @@ class Cloud:
         return self.clusters.join(lines, on="cluster", how="left", maintain_order="left")
 
     def word_map(self, *, on: str = "E") -> pl.DataFrame:
-        """Project the context words like the tokens: word, tokens, x, y.
+        """Project the context words like the tokens: word, tokens, x, y, and the nearest words.
 
         `on` is E, S, or D for untransformed cosine distances. Of very many words the commonest
         are taken. A word with no vector has no coordinates.
         """
         require_choice("on", on, ("E", "S", "D"))
-        settings = self._workbench.settings
+        workbench = self.workbench
+        key = {**workbench.settings.of_cloud(self.name), "on": on}
+        return workbench.corpus.derived.fetch(
+            "word-maps", key, lambda: {"words": map_words(workbench, self._embedding, on)}
+        )["words"]
 
-        def project() -> Bundle:
-            having = np.bincount(self.weights.matrix.indices)
-            chosen = np.sort(np.argsort(-having, kind="stable")[:MOST_MAPPED_WORDS])
-            vectors = self._embedding.word_vectors(self._embedding.selection.used_words[chosen])
-            filled = np.flatnonzero(vectors.any(axis=1))
-            points = np.full((len(chosen), 2), np.nan)
-            with parallel.serial_blas():
-                geometry = geometry_of(filled, vectors.__getitem__, settings.seed)
-                points[filled] = geometry.project(
-                    settings.projection, settings.perplexity, on, settings.seed
-                ).points
-            words = pl.Series(self.weights.columns).gather(chosen)
-            columns = {
-                "word": words,
-                "tokens": having[chosen],
-                "x": points[:, 0],
-                "y": points[:, 1],
-            }
-            return {"words": pl.DataFrame(columns).fill_nan(None)}
+    def word_distances(self, words: Sequence[str]) -> Floats:
+        """Return the cosine distances between some context words; NaN for one with no vector."""
+        return distances_between(self.workbench, self._embedding, words)
 
-        key = {**settings.of_cloud(self.name), "on": on}
-        return self._workbench.corpus.derived.fetch("word-maps", key, project)["words"]
+    def relevant_words(
+        self,
+        *,
+        more_tokens_than: int = 2,
+        recall: float = 0.5,
+        precision: float = 0.5,
+        both: bool = False,
+        ignore_noise: bool = True,
+    ) -> pl.DataFrame:
+        """Return the rows of `context_words` that reach the recall or (if `both`: and) precision.
+
+        A word that is relevant to several clusters goes to the one where its F-score is
+        highest; `also` lists the others.
+        """
+        enough_recall = pl.col("recall") >= require_number("recall", recall, 0, 1)
+        enough_precision = pl.col("precision") >= require_number("precision", precision, 0, 1)
+        relevant = self.context_words.filter(
+            pl.col("tokens") > require_whole("more_tokens_than", more_tokens_than, 0),
+            enough_recall & enough_precision if both else enough_recall | enough_precision,
+            pl.col("cluster") >= int(bool(ignore_noise)),
+        ).sort("f_score", descending=True, maintain_order=True)
+        best = relevant.group_by("word", maintain_order=True).agg(
+            pl.all().first(), also=pl.col("cluster").slice(1)
+        )
+        return best.select(*relevant.columns, "also").sort("cluster", maintain_order=True)
+
+    def explain(self, token: str, other: str | int | None = None) -> pl.DataFrame:
+        """Return how much each context word adds to a token's cosine similarity with another.
+
+        `other` is a token's id or a cluster's number; by default it is the token's own cluster,
+        or for noise the cluster that it is most like. The column `contribution` adds up to the
+        similarity, for a cluster to the mean over its other members. `of` says whose word it is.
+        """
+        own = self._placed(token)
+        if isinstance(other, str):
+            return explain_pair(self.workbench, self._embedding, own, self._placed(other))
+        cluster = self.nearest_cluster(token) if other is None else other
+        require_choice("The cluster", cluster, self.clusters["cluster"])
+        return explain_membership(self.workbench, self._embedding, own, self._members(cluster, own))
+
+    def nearest_cluster(self, token: str) -> int:
+        """Return a token's cluster or, for noise, the one that it is most like on average."""
+        own = self._placed(token)
+        cluster = int(self.tokens["cluster"][int(np.searchsorted(self._rows, own))])
+        others = [number for number in self.clusters["cluster"] if number]
+        if cluster or not others:
+            return cluster
+        vector = self._embedding.token_vectors(np.array([own]))[0]
+        return max(
+            others, key=lambda n: vector @ mean_direction(self._embedding, self._members(n, own))
+        )
 
     def separation(
         self, by: str = "cluster", *, on: str = "E", k: int | None = None, weights: str = "rank"
@@ -195,12 +242,26 @@ class Cloud:
 
     def plot(self, path: str | os.PathLike[str] | None = None) -> "Figure":
         """Return a Matplotlib figure, and save it if a .png, .svg or .pdf `path` is given."""
-        return draw_clouds([self.panel()], self._workbench.sample["name"], path)
+        return draw_clouds([self.panel()], self.workbench.sample["name"], path)
 
     def panel(self) -> Panel:
         return Panel(self.title, self.tokens, self.clusters, len(self.lost), self.settings)
 
-    @cached_property
+    def _selectable(self) -> pl.DataFrame:
+        return pl.concat([self.tokens, self.lost.drop("reason")], how="diagonal")
+
+    def _shown_model(self) -> str:
+        return self.name
+
+    @property
     def _embedding(self) -> Embedding:
-        with parallel.serial_blas():
-            return self._workbench.embed(self.name)
+        return self.workbench.embed(self.name)
+
+    def _members(self, cluster: int, without: int) -> Ints:
+        return self._rows[(self.tokens["cluster"] == cluster).to_numpy() & (self._rows != without)]
+
+    def _placed(self, token: str) -> int:
+        row = int(self.workbench.rows_of([token])[0])
+        if reason := self._embedding.selection.reasons[row]:
+            raise SettingError(f"The token {token} has no vector in this model, because {reason}.")
+        return row

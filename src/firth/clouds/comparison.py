@@ -8,7 +8,7 @@ import numpy as np
 from firth import parallel
 from firth.clouds.contexts import Contexts, Selection
 from firth.clouds.embedding import placed, without_zero_vectors
-from firth.clouds.grid import GridModel
+from firth.clouds.models import GridModel
 from firth.corpus.derived import Bundle
 from firth.numeric import matrix_distances
 from firth.numeric.arrays import Bools, Floats, Ints, Sparse, distinct

@@ -7,7 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from firth.clouds.background import Background
-from firth.clouds.grid import Context, Grid, PathContext, RelationContext, WindowContext
+from firth.clouds.grid import Grid
+from firth.clouds.models import Context, PathContext, RelationContext, WindowContext
 from firth.clouds.occurrences import Occurrences
 from firth.clouds.relations import Tree, patterns_up_to
 from firth.numeric.arrays import Bools, Floats, Ints, Sparse, distinct, offsets_of
@@ -107,9 +108,7 @@ class Contexts:
         """Return each selected word's association with the type of its own token."""
         scores = np.zeros(len(selection.words))
         kinds = self.occurrences.kinds[selection.tokens]
-        for kind, (counts, total) in enumerate(
-            zip(self.occurrences.cooccurrences, self._row_sums, strict=True)
-        ):
+        for kind, (counts, total) in enumerate(self._cooccurrences):
             words = selection.words[kinds == kind]
             scores[kinds == kind] = self.background.associate(measure, counts[words], total, words)
         return scores
@@ -124,13 +123,14 @@ class Contexts:
         return self._eligible(Selection.of(len(self.words), tokens, *cells, values, why))
 
     @cached_property
-    def _row_sums(self) -> list[int]:
-        return [int(counts.sum()) for counts in self.occurrences.cooccurrences]
+    def _cooccurrences(self) -> list[tuple[Ints, int]]:
+        rows = self.occurrences.cooccurrences(self.background.window, len(self.background.layer))
+        return [(counts, int(counts.sum())) for counts in rows]
 
     def _eligible(self, selection: Selection) -> Selection:
         return selection.keep(
             (selection.words >= 0) & self.background.eligible[selection.words],
-            f"no word in its context occurs {self.background.min_count} times or more in the corpus",
+            f"no word around it occurs {self.background.min_count} times or more in the corpus",
         )
 
     def _select(self, context: Context) -> Selection:

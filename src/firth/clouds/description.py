@@ -44,7 +44,7 @@ class Describer:
         f_score = 2 * recall * precision / (recall + precision)
         keyness = associate("lik", hits, sizes[clusters], having, sizes.sum())
         order = np.lexsort([-f_score, clusters])
-        columns = {
+        table = {
             "cluster": clusters,
             "word_id": words[columns],
             "tokens": hits,
@@ -53,7 +53,7 @@ class Describer:
             "f_score": f_score,
             "keyness": keyness * np.sign(precision - sizes[clusters] / sizes.sum()),
         }
-        return pl.DataFrame({name: values[order] for name, values in columns.items()})
+        return pl.DataFrame({name: values[order] for name, values in table.items()})
 
     def name_words(
         self, table: pl.DataFrame, selection: Selection, labels: Ints
@@ -62,6 +62,8 @@ class Describer:
         clusters, words, hits, keyness = (
             table[c].to_numpy() for c in ("cluster", "word_id", "tokens", "keyness")
         )
+        # Content words tell a reader more, so the others need twice the evidence.
+        keyness = keyness * np.where(self._contexts.background.pool("lex")[words], 1, 0.5)
         occurrences = self._contexts.occurrences
         entries = occurrences.stream.entries_at(selection.positions)
         owners, forms = labels[selection.tokens], occurrences.vocabulary["form"]

@@ -6,7 +6,7 @@ from typing import Protocol
 import numpy as np
 
 from firth.clouds.contexts import Contexts, Selection
-from firth.clouds.grid import GridModel
+from firth.clouds.models import GridModel
 from firth.numeric.arrays import Bools, Floats, Ints, Sparse
 from firth.numeric.products import sparse_times_sparse
 
@@ -23,6 +23,9 @@ class Embedding(Protocol):
 
     def word_vectors(self, words: Ints) -> Floats:
         """Return the vectors of some context words."""
+
+    def parts(self, token: int) -> tuple[Ints, Floats]:
+        """Return a token's context words, and a row for each; the rows add up to its vector."""
 
 
 def placed(selection: Selection) -> Ints:
@@ -60,3 +63,7 @@ class CountEmbedding:
 
     def word_vectors(self, words: Ints) -> Floats:
         return self._rows[np.searchsorted(self._words, words)].toarray()
+
+    def parts(self, token: int) -> tuple[Ints, Floats]:
+        row = self._weights[token]
+        return self._words[row.indices], row.data[:, None] * self._rows[row.indices].toarray()

@@ -12,7 +12,7 @@ from firth.clouds.settings import Settings
 from firth.errors import SettingError
 from firth.extras import import_extra
 from firth.numeric import ranks
-from firth.numeric.arrays import Floats, Ints, unit_rows
+from firth.numeric.arrays import Floats, Ints, on_principal_axes, unit_rows
 from firth.numeric.hdbscan import SpanningTree, spanning_tree
 from firth.numeric.neighbours import Neighbours, nearest_neighbours, neighbour_tree
 from firth.numeric.nmds import nmds
@@ -35,6 +35,11 @@ class Layout(NamedTuple):
 
 def cosine_matrix(vectors: Floats) -> Floats:
     return ranks.cosine_distances(vectors @ vectors.T)
+
+
+def summed_directions(vectors: VectorSource, items: Ints) -> Floats:
+    blocks = parallel.blocks(len(items), 500)
+    return np.sum([unit_rows(vectors(items[block])).sum(axis=0) for block in blocks], axis=0)
 
 
 def geometry_of(
@@ -127,10 +132,7 @@ class LandmarkGeometry:
 
     def mean_distance(self, members: Ints) -> float:
         """The mean cosine within a set follows from the length of its summed unit vectors."""
-        blocks = parallel.blocks(len(members), 500)
-        total = np.sum(
-            [unit_rows(self._vectors(self._items[members[b]])).sum(axis=0) for b in blocks], axis=0
-        )
+        total = summed_directions(self._vectors, self._items[members])
         return 1 - (total @ total - len(members)) / max(len(members) * (len(members) - 1), 1)
 
     def project(self, method: str, perplexity: float, on: str, seed: int) -> Layout:
@@ -154,8 +156,8 @@ def _umap(data: Floats, seed: int, *, metric: str) -> Layout:
         model = library.UMAP(
             neighbours, metric=metric, min_dist=0.1, n_epochs=200, random_state=seed
         )
-        points = model.fit_transform(data).astype(np.float64)
-    return Layout(points - points.mean(axis=0), "umap")
+        points = model.fit_transform(data)
+    return Layout(on_principal_axes(points), "umap")
 
 
 def default_min_points(settings: Settings, tokens: int) -> int:

@@ -8,86 +8,23 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
+from firth.clouds.models import (
+    CLASS_SETS,
+    Context,
+    GridModel,
+    PathContext,
+    RelationContext,
+    WindowContext,
+)
 from firth.clouds.relations import level_count, parse_pattern
 from firth.errors import SettingError, require_choice, require_number, require_whole
-from firth.language.word_classes import CONTENT, UNIVERSAL_TAGS
+from firth.language.word_classes import UNIVERSAL_TAGS
 from firth.numeric.association import MEASURES
 from firth.reading.decoding import open_text
-from firth.words.counting import WIDEST_WINDOW, Window, as_window
+from firth.words.counting import WIDEST_WINDOW, as_window
 
 MOST_MODELS = 2000
 LONGEST_PATH = 10
-CLASS_SETS = {
-    "lex": ("NOUN", "ADJ", "VERB", "ADV", CONTENT),
-    "nav": ("NOUN", "ADJ", "VERB", CONTENT),
-}
-
-
-@dataclass(frozen=True)
-class WindowContext:
-    window: Window
-    bound: bool
-    word_class: str
-
-    @property
-    def name(self) -> str:
-        return f"{'bound' if self.bound else 'nobound'}{self.window[0]}-{self.window[1]}{self.word_class}"
-
-    @property
-    def parameters(self) -> dict[str, object]:
-        window = f"{self.window[0]}-{self.window[1]}"
-        return {
-            "base": "window",
-            "window": window,
-            "bound": self.bound,
-            "word_class": self.word_class,
-        }
-
-
-@dataclass(frozen=True)
-class PathContext:
-    steps: int | str  # or "weight"
-
-    @property
-    def name(self) -> str:
-        return f"LEMMAPATH{self.steps}"
-
-    @property
-    def parameters(self) -> dict[str, object]:
-        return {"base": "path", "path": str(self.steps)}
-
-
-@dataclass(frozen=True)
-class RelationContext:
-    level: int | str  # or the name of the user's patterns
-    patterns: tuple[str, ...] = ()
-
-    @property
-    def name(self) -> str:
-        return f"LEMMAREL{self.level}"
-
-    @property
-    def parameters(self) -> dict[str, object]:
-        return {"base": "relation", "relation": str(self.level)}
-
-
-Context = WindowContext | PathContext | RelationContext
-
-
-@dataclass(frozen=True)
-class GridModel:
-    context: Context
-    ppmi: str
-    length: int | str  # or "FOC"
-    pool: str
-
-    def name(self, target: str) -> str:
-        return f"{target}.{self.context.name}.PPMI{self.ppmi}.LENGTH{self.length}.SOCPOS{self.pool}"
-
-    @property
-    def parameters(self) -> dict[str, object]:
-        rest = {"ppmi": self.ppmi, "length": str(self.length), "pool": self.pool}
-        return {**self.context.parameters, **rest}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -150,7 +87,7 @@ class Grid:
     def thesis(
         cls, *, length: int = 5000, min_count: int | None = None, dependencies: bool = True
     ) -> "Grid":
-        """Return the grid of Montes (2021): 144 models, and 60 or 72 more if the corpus is parsed."""
+        """Return the grid of Montes (2021): 144 models, and 60 or 72 more on a parsed corpus."""
         off: dict[str, Any] = {} if dependencies else {"paths": (), "relations": ()}
         return cls(lengths=(length, "FOC"), min_count=min_count, **off)
 
@@ -206,11 +143,6 @@ class Grid:
                 RelationContext(name, tuple(given)) for name, given in self.patterns.items()
             ]
         return contexts
-
-
-def class_set(name: str) -> tuple[str, ...] | None:
-    """Return the word classes that a name stands for; None stands for all."""
-    return None if name == "all" else CLASS_SETS.get(name, tuple(name.split("+")))
 
 
 def _axis(name: str, values: object, check: Callable[[str, Any], object]) -> tuple[object, ...]:

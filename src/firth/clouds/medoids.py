@@ -49,3 +49,25 @@ class ModelGroups:
                 }
             )
         return pl.DataFrame(rows)
+
+
+def parameter_effects(distances: Floats, parameters: pl.DataFrame) -> pl.DataFrame:
+    """Return each parameter's R² on its own (Anderson 2001), largest first.
+
+    A parameter that only some models have is measured among those, as a share of the
+    variation of all. Interactions are left out, so the shares add up to less than 1.
+    """
+
+    def variation(models: Ints) -> float:
+        return float((distances[np.ix_(models, models)] ** 2).sum() / (2 * len(models)))
+
+    total, shares = variation(np.arange(len(distances))) or 1, {}
+    for column in parameters.get_columns():
+        groups = [(column == value).arg_true().to_numpy() for value in column.drop_nulls().unique()]
+        if len(groups) > 1:
+            explained = variation(np.concatenate(groups)) - sum(map(variation, groups))
+            shares[column.name] = max(explained, 0) / total
+    table = pl.DataFrame(
+        list(shares.items()), {"parameter": pl.String, "share": pl.Float64}, orient="row"
+    )
+    return table.sort("share", "parameter", descending=[True, False])

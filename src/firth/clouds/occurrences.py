@@ -1,6 +1,7 @@
 """Sampled tokens in their running text, whether that is the corpus or a user's concordance."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -12,10 +13,17 @@ from firth.corpus.sharding import make_shard
 from firth.corpus.stream import TokenStream
 from firth.language.normalization import lemmatize
 from firth.language.word_classes import classify
-from firth.numeric.arrays import Ints
+from firth.numeric.arrays import Bools, Ints
 from firth.reading.passages import Passage
 from firth.reading.reader import Batch
-from firth.words.counting import count_around
+from firth.words.counting import Window, count_around
+
+
+class Population(NamedTuple):
+    stream: TokenStream
+    of_entry: Ints
+    first: Ints
+    last: Ints
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,11 +33,15 @@ class Occurrences:
     of_entry: Ints  # each entry's word in the background, or -1
     first: Ints  # the positions of each target, which in a concordance may be a phrase
     last: Ints
-    kinds: Ints  # each token's row in `cooccurrences`
-    cooccurrences: list[Ints]  # for each type of target, its counts with the background's words
+    kinds: Ints  # each token's type, as a place in `populations`
+    populations: list[Population]  # for each type, the tokens that give its associations
 
     def __len__(self) -> int:
         return len(self.first)
+
+    def cooccurrences(self, window: Window, size: int) -> list[Ints]:
+        """Return each type's counts with the `size` words of the background."""
+        return [count_around(*population, window, size) for population in self.populations]
 
 
 def corpus_occurrences(
@@ -39,8 +51,10 @@ def corpus_occurrences(
     stream, of_entry = corpus.stream, background.layer.of_entry
     matching = match_words(corpus, words, background.layer.name).entries
     types, kinds = np.unique(of_entry[stream.entries_at(positions)], return_inverse=True)
-    counts = [_count_in_corpus(corpus, background, matching & (of_entry == word)) for word in types]
-    return Occurrences(stream, corpus.vocabulary, of_entry, positions, positions, kinds, counts)
+    populations = [_in_corpus(corpus, background, matching & (of_entry == word)) for word in types]
+    return Occurrences(
+        stream, corpus.vocabulary, of_entry, positions, positions, kinds, populations
+    )
 
 
 def concordance_occurrences(
@@ -65,23 +79,19 @@ def concordance_occurrences(
     targets = of_entry[stream.entries_at(first)]
     targets[(last > first) | (targets >= background.size)] = -1
     types, kinds = np.unique(targets[rows], return_inverse=True)
-    counts = [
-        _count_in_corpus(corpus, background, background.layer.of_entry == word)
+    populations = [
+        _in_corpus(corpus, background, background.layer.of_entry == word)
         if word >= 0
-        else count_around(
-            stream, of_entry, first[targets < 0], last[targets < 0], background.window
-        )
+        else Population(stream, of_entry, first[targets < 0], last[targets < 0])
         for word in types
     ]
     vocabulary = lexicon.with_columns(word_class=classify(lexicon, corpus.language))
-    return Occurrences(stream, vocabulary, of_entry, first[rows], last[rows], kinds, counts)
+    return Occurrences(stream, vocabulary, of_entry, first[rows], last[rows], kinds, populations)
 
 
-def _count_in_corpus(corpus: Corpus, background: Background, entries: Ints) -> Ints:
+def _in_corpus(corpus: Corpus, background: Background, entries: Bools) -> Population:
     positions = corpus.stream.find(entries)
-    return count_around(
-        corpus.stream, background.layer.of_entry, positions, positions, background.window
-    )
+    return Population(corpus.stream, background.layer.of_entry, positions, positions)
 
 
 def _look_up(lexicon: pl.DataFrame, corpus: Corpus, background: Background) -> Ints:

@@ -1,9 +1,11 @@
 """Everything that decides the result of a study."""
 
-from dataclasses import asdict, dataclass, field
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, fields
 from typing import Any
 
 from firth.clouds.grid import Grid
+from firth.corpus.query import as_words
 from firth.errors import SettingError, require_choice, require_number, require_whole
 
 SEED = 8541
@@ -46,7 +48,7 @@ class Settings:
             raise SettingError("where chooses documents of the corpus; a concordance has none.")
         checked: dict[str, object] = {
             "where": str(self.where or "").strip() or None,
-            "words": tuple(self.words),
+            "words": as_words(self.words) if self.words else (),
             "seed": require_whole("seed", self.seed, 0, 2**32 - 1),
             "medoids": require_whole("medoids", self.medoids, 1, 100),
             "perplexity": require_number("perplexity", self.perplexity, 2, 200),
@@ -59,11 +61,21 @@ class Settings:
             object.__setattr__(self, name, value)
 
     def to_dict(self) -> dict[str, Any]:
-        return asdict(self)
+        """Return the settings that differ from the defaults, as JSON values."""
+
+        def changed(values: dict[str, Any], defaults: dict[str, Any]) -> dict[str, Any]:
+            return {name: value for name, value in values.items() if value != defaults[name]}
+
+        found = changed(asdict(self), asdict(Settings()))
+        if "grid" in found:
+            found["grid"] = changed(found["grid"], Grid().to_dict())
+        return found
 
     @classmethod
-    def from_dict(cls, values: dict[str, Any]) -> "Settings":
-        return cls(**{**values, "grid": Grid.from_dict(values["grid"])})
+    def from_dict(cls, values: Mapping[str, Any]) -> "Settings":
+        for name in values:
+            require_choice("A setting", name, [setting.name for setting in fields(cls)])
+        return cls(**{**values, "grid": Grid.from_dict(values.get("grid", {}))})
 
     # Each stored part is keyed by no more than it depends on, so a change redoes little.
 

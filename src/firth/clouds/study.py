@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -13,11 +13,15 @@ from firth import parallel, progress
 from firth.clouds.analysis import analyse
 from firth.clouds.cloud import Cloud
 from firth.clouds.comparison import compare_models
+from firth.clouds.distinctive import distinctive_words, target_collocates
 from firth.clouds.geometry import MOST_EXACT
-from firth.clouds.grid import CLASS_SETS, Grid
-from firth.clouds.medoids import ModelGroups
+from firth.clouds.grid import Grid
+from firth.clouds.history import remember, words_to_try
+from firth.clouds.medoids import ModelGroups, parameter_effects
+from firth.clouds.models import CLASS_SETS, PARAMETERS
 from firth.clouds.sample import sample_concordance, sample_corpus
 from firth.clouds.settings import SEED, Settings
+from firth.clouds.viewing import Viewable
 from firth.clouds.workbench import RECOMMENDED, Workbench
 from firth.corpus.corpus import Corpus, load
 from firth.corpus.derived import Bundle
@@ -34,7 +38,6 @@ if TYPE_CHECKING:
 
 PathLike = str | os.PathLike[str]
 
-PARAMETERS = ("base", "window", "bound", "word_class", "path", "relation", "ppmi", "length", "pool")
 _MAP_STARTS = 30
 _CELLS_SIDE_BY_SIDE = 18_000_000  # of square matrices, to bound the memory
 
@@ -90,7 +93,19 @@ def study(
         perplexity=perplexity,
         project_on=project_on,
     )
-    return Study(corpus, settings, table)
+    result = Study(corpus, settings, table)
+    remember(result.workbench)
+    return result
+
+
+def warm_up(corpus: Corpus) -> None:
+    """Do once, on a small sample that is not kept, what a first study would have to wait for."""
+    for word in words_to_try(corpus)[:1]:
+        settings = Settings(words=(word,), tokens=20)
+        workbench = Workbench(corpus, settings, sample_corpus(corpus, settings), None)
+        analyse(
+            word, workbench.embed(RECOMMENDED), workbench.contexts, workbench.describer, settings
+        )
 
 
 class ModelMap(NamedTuple):
@@ -98,7 +113,7 @@ class ModelMap(NamedTuple):
     stress: float
 
 
-class Study:
+class Study(Viewable):
     """Made by `firth.study`.
 
     tokens  the sample in corpus order: id, left, target, right and metadata
@@ -119,13 +134,13 @@ class Study:
         self.occurrences: int = sample["occurrences"]
         self.tokens: pl.DataFrame = sample["lines"]
         self.forms: pl.DataFrame = sample["forms"]
-        self._workbench = Workbench(corpus, settings, sample, concordance)
+        self.workbench = Workbench(corpus, settings, sample, concordance)
         self._clouds: dict[str, Cloud] = {}
         _require_tags(corpus, settings.grid)
 
     def __repr__(self) -> str:
         size = f"{len(self.tokens):,} of {self.occurrences:,} tokens"
-        return f"<Study of {self.name}: {size}, {len(self._workbench.models)} models>"
+        return f"<Study of {self.name}: {size}, {len(self.workbench.models)} models>"
 
     @property
     def notes(self) -> list[str]:
@@ -139,7 +154,7 @@ class Study:
 
     def cloud(self, name: str | None = None) -> Cloud:
         """Return the recommended cloud, or that of any model in `models`."""
-        workbench, name = self._workbench, self._workbench.resolve(name)
+        workbench, name = self.workbench, self.workbench.resolve(name)
 
         def compute() -> Bundle:
             with progress.task("Computing the cloud"), parallel.serial_blas():
@@ -172,7 +187,7 @@ class Study:
     @cached_property
     def models(self) -> pl.DataFrame:
         """One row a model: name, parameters, tokens, context_words, group, medoid, is_medoid."""
-        models = self._workbench.models
+        models = self.workbench.models
         parameters = [model.parameters for model in models.values()]
         columns: dict[str, Any] = {
             name: [given.get(name) for given in parameters] for name in PARAMETERS
@@ -212,13 +227,49 @@ class Study:
         x, y = (pl.Series(axis, nan_to_null=True) for axis in np.array(stored["points"].T))
         return ModelMap(self.models.with_columns(x=x, y=y), stored["stress"])
 
+    @cached_property
+    def parameter_effects(self) -> pl.DataFrame:
+        """For each parameter, the `share` of the variation between models that it accounts for."""
+        parameters = self.models[self._groups.usable].select(
+            name for name in PARAMETERS if name in self.models
+        )
+        return parameter_effects(self._groups.distances, parameters)
+
+    def distinctive_words(
+        self, tokens: Iterable[str], model: str | Sequence[str] | None = None
+    ) -> pl.DataFrame:
+        """Compare the context words of some tokens, given by id, with those of the others.
+
+        With several models, a token has a word if any of them captures it. See docs/method.md
+        for the columns.
+        """
+        names = [model] if model is None or isinstance(model, str) else model
+        selections = [
+            self.workbench.embed(self.workbench.resolve(name)).selection for name in names
+        ]
+        return distinctive_words(self.workbench, selections, self.workbench.rows_of(tokens))
+
+    def collocates(self) -> pl.DataFrame:
+        """Return the words around the sampled tokens, with their corpus frequency, and their
+        count and PMI with the target in windows of 4 and 10."""
+        return target_collocates(self.workbench)
+
+    def save_html(self, path: PathLike) -> None:
+        """Save the explorer on this study as one file that needs no server or network.
+
+        It holds the sampled lines and their documents' metadata, and no other text.
+        """
+        from firth.server.offline import save_page
+
+        save_page(self, path)
+
     def plot(self, path: PathLike | None = None) -> "Figure":
         """Return a figure of the recommended and the medoid clouds, and save it if asked."""
         return draw_clouds([cloud.panel() for cloud in self.clouds()], self.name, path)
 
     @cached_property
     def _comparison(self) -> Bundle:
-        workbench = self._workbench
+        workbench = self.workbench
 
         def compare() -> Bundle:
             models, order = list(workbench.models.values()), workbench.sample["draw_order"]
@@ -233,7 +284,7 @@ class Study:
     def _groups(self) -> ModelGroups:
         tokens = self._comparison["counts"][:, 0]
         return ModelGroups(
-            list(self._workbench.models), self.model_distances, tokens, self.settings.medoids
+            list(self.workbench.models), self.model_distances, tokens, self.settings.medoids
         )
 
 

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import shutil
+import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -33,15 +34,19 @@ def key_of(settings: Mapping[str, object]) -> str:
 class DerivedResults:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
+        self._locks: dict[tuple[str, str], threading.Lock] = {}
 
     def fetch(
         self, kind: str, settings: Mapping[str, object], make: Callable[[], Bundle]
     ) -> Bundle:
         """Return the stored result for these settings, or make and store it."""
-        found = self.read(kind, key_of(settings))
-        if found is None:
-            found = make()
-            self.write(kind, settings, found)
+        key = key_of(settings)
+        # A second thread that wants the same result waits for it.
+        with self._locks.setdefault((kind, key), threading.Lock()):
+            found = self.read(kind, key)
+            if found is None:
+                found = make()
+                self.write(kind, settings, found)
         return found
 
     def read(self, kind: str, key: str) -> Bundle | None:
@@ -81,11 +86,11 @@ class DerivedResults:
                 shutil.rmtree(folder)
             temporary.rename(folder)
 
-    def records(self, kind: str) -> Iterator[tuple[str, dict[str, Any]]]:
-        """Yield the key and the record of each current result of a kind, newest first."""
+    def records(self, kind: str) -> Iterator[dict[str, Any]]:
+        """Yield the `settings` and JSON `values` of each current result of a kind, newest first."""
         paths = (self._folder / kind).glob(f"[!.]*/{_RECORD}")
         for path in sorted(paths, key=lambda path: -path.stat().st_mtime):
             with suppress(OSError, ValueError, KeyError):
                 record = json.loads(path.read_bytes())
                 if key_of(record["settings"]) == path.parent.name:
-                    yield path.parent.name, record
+                    yield record

@@ -40,7 +40,8 @@ def matching_documents(corpus: Corpus, where: str) -> Bools:
         reason = re.split(r"[;\n]", str(error))[0]
         raise SettingError(
             f"Cannot use the condition {where!r}: {reason}. Write it like year >= 1900 and "
-            f"party = 'Whig', with quotes around text. The columns are: {', '.join(documents.columns)}."
+            "party = 'Whig', with quotes around text. "
+            f"The columns are: {', '.join(documents.columns)}."
         ) from error
     if not chosen.any():
         raise SettingError(

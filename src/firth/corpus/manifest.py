@@ -43,7 +43,7 @@ class Manifest:
         if fields is None:
             raise StoreError(
                 f"{folder} is not a Firth corpus: it has no readable {MANIFEST}. "
-                f"If it holds your texts, make a corpus of them with: firth build {folder} -o NAME.firth"
+                f"If it holds your texts, run: firth build {folder} -o NAME.firth"
             )
         if fields.pop("format_version", None) != FORMAT_VERSION:
             raise StoreError(

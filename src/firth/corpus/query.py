@@ -100,3 +100,19 @@ def similar_words(corpus: Corpus, word: str, layer: str = "norm") -> list[str]:
 
 def _without_accents(words: pl.Series) -> pl.Series:
     return words.str.to_lowercase().str.normalize("NFD").str.replace_all(r"\p{Mn}", "")
+
+
+def completions(corpus: Corpus, start: str, count: int = 8) -> pl.DataFrame:
+    """Return word and count of the commonest lemmas, spellings and tagged types that begin so."""
+    begun = normalize(pl.Series([as_words(start)[0]]), corpus.language).item()
+    found = []
+    for name in ("lemma", "norm", "type") if corpus.is_tagged else ("lemma", "norm"):
+        layer = corpus.layer(name)
+        places = layer.words.str.to_lowercase().str.starts_with(begun).arg_true().head(count)
+        found.append(
+            pl.DataFrame({"word": layer.words.gather(places), "count": layer.counts[places]})
+        )
+    table = pl.concat(found).filter(pl.col("word").str.to_lowercase().is_first_distinct())
+    return table.sort(pl.col("word") == begun, "count", descending=True, maintain_order=True).head(
+        count
+    )

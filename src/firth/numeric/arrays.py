@@ -41,3 +41,10 @@ def unit_rows(vectors: Floats) -> Floats:
     """Scale rows to length 1; a row of zeros stays as it is."""
     lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
     return vectors / np.where(lengths > 0, lengths, 1)[:, None]
+
+
+def on_principal_axes(layout: Floats) -> Floats:
+    """Centre a layout and turn its longest direction to the horizontal, as screens are wide."""
+    centred = layout.astype(np.float64) - layout.mean(axis=0, dtype=np.float64)
+    turned = centred @ np.linalg.svd(centred, full_matrices=False)[2].T
+    return turned * np.where((turned**3).sum(axis=0) < 0, -1, 1)

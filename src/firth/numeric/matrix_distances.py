@@ -66,7 +66,9 @@ def mantel_distance(stack: Floats, present: Bools) -> Floats:
             moments += [mask @ mask.T, x @ mask.T, (x * x) @ mask.T, x @ x.T]
         return moments
 
-    n, sums, squares, products = sum(parallel.stream(sum_moments, parallel.blocks(items, 32)))
+    n, sums, squares, products = np.sum(
+        parallel.run(_LABEL, sum_moments, parallel.blocks(items, 128)), axis=0
+    )
     spread = n * squares - sums**2
     with np.errstate(divide="ignore", invalid="ignore"):
         correlation = (n * products - sums * sums.T) / np.sqrt(spread * spread.T)

@@ -6,7 +6,7 @@ Written here because scikit-learn's takes half a second a start on the map of mo
 import numpy as np
 
 from firth import progress
-from firth.numeric.arrays import Floats
+from firth.numeric.arrays import Floats, on_principal_axes
 
 _MOST_ITERATIONS = 300
 _SETTLED = 1e-6
@@ -43,9 +43,7 @@ def nmds(distances: Floats, starts: int, seed: int) -> tuple[Floats, float]:
                 best, lowest = layout, stress
             if confirmed:
                 break
-    best = best - best.mean(axis=0)
-    best = best @ np.linalg.svd(best, full_matrices=False)[2].T
-    return best * np.where((best**3).sum(axis=0) < 0, -1, 1), lowest
+    return on_principal_axes(best), lowest
 
 
 class _MonotoneFit:

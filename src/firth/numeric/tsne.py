@@ -11,7 +11,7 @@ import numpy as np
 
 from firth import parallel, progress
 from firth.extras import import_extra
-from firth.numeric.arrays import Floats, Ints, Sparse
+from firth.numeric.arrays import Floats, Ints, Sparse, on_principal_axes
 from firth.numeric.jit import fast_kernel, inlined
 
 ITERATIONS = 1000
@@ -41,7 +41,7 @@ def tsne(distances: Floats, perplexity: float, seed: int) -> Floats:
         for steps in parallel.blocks(ITERATIONS, max(1, int(_PAIRS_A_CALL / size**2))):
             _descend(joint, points, state, steps.start, steps.stop)
             task.advance(steps.stop - steps.start)
-    return _centred(points[:, :size].T)
+    return on_principal_axes(points[:, :size].T)
 
 
 def tsne_of_neighbours(neighbours: Ints, distances: Floats, perplexity: float, seed: int) -> Floats:
@@ -70,7 +70,7 @@ def tsne_of_neighbours(neighbours: Ints, distances: Floats, perplexity: float, s
             list(pool.map(add_forces, shares))
             _step(points, state, iteration, float(rate))
             task.advance()
-    return _centred(points[:, :size].T)
+    return on_principal_axes(points[:, :size].T)
 
 
 def _approximate(joint: Sparse, start: Floats, seed: int) -> Floats:
@@ -83,7 +83,7 @@ def _approximate(joint: Sparse, start: Floats, seed: int) -> Floats:
         layout = model.fit(
             affinities=affinities, initialization=start.astype(np.float64, order="C")
         )
-    return _centred(np.asarray(layout))
+    return on_principal_axes(np.asarray(layout))
 
 
 def _start(size: int, seed: int) -> tuple[Floats, Floats]:
@@ -93,11 +93,6 @@ def _start(size: int, seed: int) -> tuple[Floats, Floats]:
     state = np.zeros((5, 2, size), np.float32)
     state[3] = 1
     return points, state
-
-
-def _centred(layout: Floats) -> Floats:
-    layout = layout.astype(np.float64)
-    return layout - layout.mean(axis=0)
 
 
 def conditional_affinities(squares: Floats, perplexity: float) -> Floats:

@@ -117,9 +117,15 @@ def _scatter(axes: "Axes", panel: Panel, size: float, font_size: float) -> None:
         if cluster:
             middle = np.argmin((x - np.median(x)) ** 2 + (y - np.median(y)) ** 2)
             axes.annotate(
-                str(cluster), (x[middle], y[middle]), (0, 4), textcoords="offset points", ha="center",
-                fontsize=font_size + 2, fontweight="bold", path_effects=halo,
-            )  # fmt: skip
+                str(cluster),
+                (x[middle], y[middle]),
+                (0, 4),
+                textcoords="offset points",
+                ha="center",
+                fontsize=font_size + 2,
+                fontweight="bold",
+                path_effects=halo,
+            )
     for name, set_limits in (("x", axes.set_xlim), ("y", axes.set_ylim)):
         centre = (marks[name].to_numpy().min() + marks[name].to_numpy().max()) / 2
         set_limits(centre - reach, centre + reach)
@@ -161,9 +167,16 @@ def _legend(axes: "Axes", key: list[tuple[int, str]], font_size: float, **placin
         for c, m in styles
     ]
     axes.legend(
-        handles, [text for _, text in key], fontsize=font_size, frameon=False,
-        handletextpad=0.3, handlelength=1, borderaxespad=0, borderpad=0, **placing,
-    )  # fmt: skip
+        handles,
+        [text for _, text in key],
+        fontsize=font_size,
+        frameon=False,
+        handletextpad=0.3,
+        handlelength=1,
+        borderaxespad=0,
+        borderpad=0,
+        **placing,
+    )
 
 
 def _counts(panel: Panel) -> str:
@@ -179,4 +192,5 @@ def _method(panel: Panel) -> str:
         plot += f" (perplexity {settings['perplexity']:.3g})"
     elif settings["stress"] is not None:
         plot += f" (stress {settings['stress']:.2f})"
-    return f"Plot: {plot}. Clusters: HDBSCAN (minPts {settings['min_points']}). Seed {settings['seed']}."
+    clusters = f"HDBSCAN (minPts {settings['min_points']})"
+    return f"Plot: {plot}. Clusters: {clusters}. Seed {settings['seed']}."

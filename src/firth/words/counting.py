@@ -87,7 +87,7 @@ def _runs(stream: TokenStream, gap: int) -> Iterator[tuple[int, int]]:
     start, bounds = 0, stream.document_bounds
     while start < len(stream):
         # Many short documents need room for the gaps between them.
-        last_document = np.searchsorted(bounds, start, side="right") + RUN_LENGTH // (2 * gap)
+        last_document = int(np.searchsorted(bounds, start, side="right")) + RUN_LENGTH // (2 * gap)
         stop = int(min(start + RUN_LENGTH, bounds[min(last_document, len(bounds) - 1)]))
         yield start, stop
         start = stop
@@ -112,10 +112,10 @@ def words_around(
 
 
 def count_around(
-    stream: TokenStream, of_entry: Ints, first: Ints, last: Ints, window: Window
+    stream: TokenStream, of_entry: Ints, first: Ints, last: Ints, window: Window, size: int
 ) -> Ints:
     """Return how often each word stands in the windows of these targets."""
-    counts = np.zeros(of_entry.max(initial=0) + 1, np.int64)
+    counts = np.zeros(size, np.int64)
     for block in parallel.blocks(len(first), 2_000_000 // sum(window)):
         words = words_around(stream, of_entry, first[block], last[block], window)[0]
         counts += np.bincount(words[words >= 0], minlength=len(counts))

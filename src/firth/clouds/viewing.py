@@ -1,0 +1,42 @@
+"""Showing a study or a cloud in a notebook."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import polars as pl
+
+from firth.clouds.workbench import Workbench
+from firth.errors import MissingExtraError
+
+if TYPE_CHECKING:
+    from firth.server.widget import ExplorerWidget
+
+
+class Viewable:
+    workbench: Workbench
+
+    @cached_property
+    def widget(self) -> "ExplorerWidget":
+        """The explorer as a Jupyter widget. Its trait `selection` holds the selected ids."""
+        from firth.server.widget import ExplorerWidget
+
+        return ExplorerWidget(self.workbench, self._shown_model())
+
+    @property
+    def selection(self) -> pl.DataFrame:
+        """The tokens that are selected in the notebook's explorer."""
+        return self._selectable().filter(
+            pl.col("id").is_in(pl.Series(self.widget.selection, dtype=pl.String).implode())
+        )
+
+    def _selectable(self) -> pl.DataFrame:
+        return self.workbench.sample["lines"]
+
+    def _shown_model(self) -> str | None:
+        return None
+
+    def _repr_mimebundle_(self, **options: Any) -> Any:
+        try:
+            return self.widget._repr_mimebundle_(**options)
+        except MissingExtraError as error:
+            return {"text/plain": f"{self!r}\n{error}"}
