@@ -1,0 +1,140 @@
+"""Results of the library as the JSON that web/src/api/types.ts describes."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+import polars as pl
+
+from firth.clouds.cloud import Cloud
+from firth.clouds.grid import Grid
+from firth.clouds.history import past_studies, words_to_try
+from firth.clouds.marking import marks, token_pieces
+from firth.clouds.models import PARAMETERS
+from firth.clouds.study import Study
+from firth.clouds.workbench import RECOMMENDED
+from firth.corpus.corpus import Corpus
+from firth.numeric.arrays import Floats
+
+Json: TypeAlias = Any
+
+_MOST_LISTED_VALUES = 60
+_EXAMPLES = 3
+_RECOMMENDED = "Uses the topic of the 20 words on each side, and the three just left and right."
+
+
+def values(column: pl.Series) -> list[Json]:
+    if column.dtype.is_float():
+        return (
+            column.to_frame("v").select(pl.when(pl.col("v").is_finite()).then("v"))["v"].to_list()
+        )
+    plain = column.dtype.is_integer() or column.dtype in (pl.String, pl.Boolean, pl.List)
+    return column.to_list() if plain else [None if v is None else str(v) for v in column]
+
+
+def records(table: pl.DataFrame) -> list[dict[str, Json]]:
+    rows = zip(*map(values, table.get_columns()), strict=True)
+    return [dict(zip(table.columns, row, strict=True)) for row in rows]
+
+
+def columns(table: pl.DataFrame) -> list[dict[str, Json]]:
+    return [
+        {"name": column.name, "numeric": column.dtype.is_numeric(), "values": values(column)}
+        for column in table.get_columns()
+    ]
+
+
+def square(distances: Floats) -> list[list[float | None]]:
+    return np.where(np.isnan(distances), None, distances.round(4)).tolist()  # type: ignore[call-overload]
+
+
+def corpus_answer(corpus: Corpus) -> Json:
+    def describe(column: pl.Series) -> Json:
+        found = column.drop_nulls().unique().sort()
+        listed = found.gather([0, -1]) if column.dtype.is_numeric() and len(found) else found
+        shown = values(listed) if len(listed) <= _MOST_LISTED_VALUES else []
+        return {"name": column.name, "numeric": column.dtype.is_numeric(), "values": shown}
+
+    return {
+        "info": corpus.info(),
+        "parsed": corpus.is_parsed,
+        "metadata": [describe(corpus.documents[name]) for name in corpus.metadata_columns],
+        "suggestions": words_to_try(corpus),
+        "studies": past_studies(corpus),
+        "grid": Grid().to_dict(),
+    }
+
+
+def sample_answer(study: Study) -> Json:
+    left, right = token_pieces(study.workbench.contexts)
+    return {
+        "name": study.name,
+        "corpus": study.corpus.name,
+        "language": study.corpus.language,
+        "occurrences": study.occurrences,
+        "forms": records(study.forms),
+        "notes": study.notes,
+        "ids": study.tokens["id"].to_list(),
+        "left": left.to_list(),
+        "target": study.tokens["target"].to_list(),
+        "right": right.to_list(),
+        "columns": columns(study.tokens.drop("id", "left", "right")),
+    }
+
+
+def cloud_answer(cloud: Cloud) -> Json:
+    """Arrays cover the whole sample, with null for a lost token."""
+    workbench = cloud.workbench
+    sample = workbench.sample["lines"].select("id")
+    own = ["cluster", "probability", "x", "y", "eps", "context_words", "copies"]
+    tokens = sample.join(
+        cloud.tokens.select("id", *own), on="id", how="left", maintain_order="left"
+    )
+    reasons = sample.join(
+        cloud.lost.select("id", "reason"), on="id", how="left", maintain_order="left"
+    )
+    examples = cloud.examples(_EXAMPLES)
+    examples = examples.select("cluster", examples=pl.Series(workbench.rows_of(examples["id"])))
+    clusters = cloud.clusters.join(
+        examples.group_by("cluster").agg("examples"),
+        on="cluster",
+        how="left",
+        maintain_order="left",
+    )
+    selection = workbench.embed(cloud.name).selection
+    found = marks(workbench.contexts, selection)
+    model = workbench.models.get(cloud.name)
+    return {
+        "name": short_name(cloud.name, workbench.sample["name"]),
+        "description": model.description if model else _RECOMMENDED,
+        "label": cloud.label,
+        "notes": cloud.notes,
+        "settings": {
+            name: cloud.settings[name]
+            for name in ("projection", "perplexity", "stress", "min_points", "seed")
+        },
+        **{name: values(tokens[name].round(5)) for name in own},
+        "reasons": reasons["reason"].to_list(),
+        "clusters": records(clusters),
+        "words": workbench.labels(selection.used_words).to_list(),
+        "marks": {name: array.round(3).tolist() for name, array in found._asdict().items()},
+        "weighted": model is not None and (model.ppmi == "weight" or selection.repeats_add),
+    }
+
+
+def models_answer(study: Study) -> Json:
+    models = study.models
+    return {
+        "names": [short_name(name, study.name) for name in models["name"]],
+        "descriptions": [model.description for model in study.workbench.models.values()],
+        "parameters": columns(models.select(name for name in PARAMETERS if name in models)),
+        "facts": columns(models.select(pl.col("group").cast(pl.String), "tokens", "context_words")),
+        "medoids": [
+            {**row, "name": short_name(row["name"], study.name)} for row in records(study.medoids)
+        ],
+        "distances": square(study.model_distances),
+        "effects": records(study.parameter_effects),
+    }
+
+
+def short_name(model: str, target: str) -> str:
+    return model if model == RECOMMENDED else model.removeprefix(f"{target}.")

@@ -1,0 +1,59 @@
+"""Starting the server on this computer only."""
+
+import socket
+import webbrowser
+from collections.abc import Callable
+from contextlib import closing, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import Thread
+from urllib.parse import urlencode
+
+import uvicorn
+
+from firth.corpus.corpus import Corpus
+from firth.errors import SettingError
+from firth.server.app import make_app
+from firth.server.workspace import Workspace
+
+HOST = "127.0.0.1"
+USUAL_PORTS = range(8541, 8561)
+
+
+def listen(port: int | None) -> socket.socket:
+    """Take a port before any long work, so that a busy one costs no waiting."""
+    if port is None:
+        for usual in USUAL_PORTS:
+            with suppress(OSError):
+                return socket.create_server((HOST, usual))
+    try:
+        return socket.create_server((HOST, port or 0))
+    except OSError as error:
+        raise SettingError(
+            f"Port {port} is in use or reserved. Leave out --port to get a free one."
+        ) from error
+
+
+def serve(
+    corpus: Corpus | None,
+    listener: socket.socket,
+    *,
+    word: str | None = None,
+    browser: bool,
+    tell: Callable[[str], None],
+) -> None:
+    """Answer until interrupted. New corpora are built in the current folder."""
+    address = f"http://{HOST}:{listener.getsockname()[1]}/" + (
+        f"#{urlencode({'word': word})}" if word else ""
+    )
+    with TemporaryDirectory(prefix="firth-") as uploads, suppress(KeyboardInterrupt):
+        workspace = Workspace(corpus, Path.cwd(), Path(uploads))
+        app = make_app(workspace)
+        config = uvicorn.Config(
+            app, log_level="critical", lifespan="off", ws="none", timeout_graceful_shutdown=1
+        )
+        tell(f"The explorer is at {address} (Ctrl-C stops it).")
+        if browser:
+            Thread(target=webbrowser.open, args=[address], daemon=True).start()
+        with closing(workspace):
+            uvicorn.Server(config).run([listener])

@@ -1,0 +1,53 @@
+"""The explorer in Jupyter. Its questions travel as widget messages, so there is no server."""
+
+from typing import Any
+
+from firth.clouds.study import Study
+from firth.clouds.workbench import RECOMMENDED, Workbench
+from firth.extras import import_extra
+from firth.server.answers import Json, short_name
+from firth.server.jobs import Job
+from firth.server.offline import Recorder
+from firth.server.page import script
+from firth.server.service import ask
+from firth.server.workspace import ServedCorpus
+
+_anywidget: Any = import_extra("anywidget", package="anywidget", purpose="The interactive view")
+_traits: Any = import_extra("traitlets", package="anywidget", purpose="The interactive view")
+
+
+class ExplorerWidget(_anywidget.AnyWidget):  # type: ignore[misc]
+    _esm = script()
+    start = _traits.Dict().tag(sync=True)
+    selection = _traits.List(_traits.Unicode()).tag(sync=True)
+
+    def __init__(self, workbench: Workbench, model: str | None) -> None:
+        study = Study(workbench.corpus, workbench.settings, workbench.concordance)
+        name = short_name(model or RECOMMENDED, study.name)
+        self._service = ServedCorpus(study.corpus, study)
+        self._jobs: dict[str, Job] = {}
+        # The first view comes along, so that it shows while the kernel is busy with later cells.
+        recorder = Recorder(self._service, study)
+        recorder.ask("sample")
+        recorder.ask("cloud", model=name)
+        super().__init__(
+            start={"options": recorder.options, "model": name, "answers": recorder.answers}
+        )
+        self.on_msg(self._receive)
+
+    def _receive(self, _: object, message: Json, __: object) -> None:
+        """A message starts a job, asks how it is going, or cancels it."""
+        name = message["id"]
+        if "question" in message:
+            self._jobs[name] = Job(
+                lambda: ask(self._service, message["question"], message["arguments"])
+            )
+        job = self._jobs.get(name)
+        if job is None:
+            return
+        if message.get("cancel"):
+            self._jobs.pop(name).cancel()
+        elif job.outcome.done():
+            self.send({"id": name, **self._jobs.pop(name).outcome.result()})
+        else:
+            self.send({"id": name, **job.report()})

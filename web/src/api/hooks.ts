@@ -1,0 +1,52 @@
+import { useLayoutEffect, useReducer, useRef } from "preact/hooks";
+import { useApp } from "../state/app";
+import { keyOf } from "./backend";
+import type { Query } from "./cache";
+import type { Answer, Arguments, Options, Question } from "./types";
+
+export function useQueries<Q extends Question>(question: Q, list: Arguments<Q>[]) {
+  const { cache } = useApp();
+  const [, redraw] = useReducer<number, void>((count) => count + 1, 0);
+  const queries = useStable(list.map((args) => cache.get(question, args)));
+  useLayoutEffect(() => {
+    const stops = queries.map((query) => query.watch(() => redraw()));
+    return () => stops.forEach((stop) => stop());
+  }, [queries]);
+  return queries;
+}
+
+/** With null for its arguments, nothing is asked. */
+export function useQuery<Q extends Question>(
+  question: Q,
+  args: Arguments<Q> | null,
+): Query<Answer<Q>> | undefined {
+  return useQueries(question, args ? [args] : [])[0];
+}
+
+/** The same array for as long as its items are the same. */
+export function useStable<T>(items: T[]): T[] {
+  const kept = useRef(items);
+  const same = kept.current.length === items.length && kept.current.every((v, i) => v === items[i]);
+  return same ? kept.current : (kept.current = items);
+}
+
+/** While the next answer is on its way, the last one, so that a plot can glide to the next. */
+export function useLatest<T>(query: Query<T> | undefined): T | undefined {
+  const last = useRef<T | undefined>(undefined);
+  if (!query || query.data !== undefined || query.failure) last.current = query?.data;
+  return last.current;
+}
+
+const OF_SAMPLE = ["words", "concordance", "tokens", "where", "seed", "layer", "grid"] as const;
+const OF_MODELS = [...OF_SAMPLE, "model_distance", "medoids"] as const;
+
+function pick(options: Options, names: readonly (keyof Options)[]): Options {
+  return Object.fromEntries(names.filter((name) => name in options).map((n) => [n, options[n]]));
+}
+
+/** Each answer is asked for with only the options that it depends on, so it outlives the others. */
+export const ofSample = (options: Options) => ({ options: pick(options, OF_SAMPLE) });
+export const ofModels = (options: Options) => ({ options: pick(options, OF_MODELS) });
+
+/** Differs when other tokens are sampled. */
+export const sampleKey = (options: Options) => keyOf(pick(options, OF_SAMPLE.slice(0, -1)));

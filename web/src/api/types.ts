@@ -1,0 +1,226 @@
+/** The questions of src/firth/server/service.py, and their answers. */
+
+export type Value = string | number | boolean | null;
+export type Numbers = (number | null)[];
+
+export interface Column {
+  name: string;
+  numeric: boolean;
+  values: Value[];
+}
+
+export type Grid = Record<string, unknown>;
+
+/** The options of `firth.study` that differ from their defaults. */
+export interface Options {
+  words?: string[];
+  concordance?: string;
+  tokens?: number | null;
+  where?: string;
+  seed?: number;
+  layer?: string;
+  grid?: Grid;
+  model_distance?: string;
+  medoids?: number;
+  min_points?: number;
+  projection?: string;
+  perplexity?: number;
+  project_on?: string;
+}
+
+export interface PastStudy {
+  name: string;
+  tokens: number;
+  occurrences: number;
+  date: string;
+  options: Options;
+}
+
+export interface Corpus {
+  info: {
+    name: string;
+    language: string;
+    language_given: boolean;
+    documents: number;
+    words: number;
+    types: number;
+    layers: string[];
+    skipped: string[];
+    notes: string[];
+  };
+  parsed: boolean;
+  /** A numeric column lists its range; one with very many values lists none. */
+  metadata: Column[];
+  suggestions: string[];
+  studies: PastStudy[];
+  grid: Grid;
+}
+
+export interface Sample {
+  name: string;
+  corpus: string;
+  language: string;
+  occurrences: number;
+  forms: { form: string; count: number }[];
+  notes: string[];
+  ids: string[];
+  /** Each side has one piece for each token, with U+001F between. */
+  left: string[];
+  target: string[];
+  right: string[];
+  columns: Column[];
+}
+
+export interface Cluster {
+  cluster: number;
+  name: string;
+  size: number;
+  share: number;
+  type: string;
+  hail: boolean;
+  repeated: number;
+  knn: number | null;
+  silhouette: number | null;
+  distance: number;
+  examples: number[] | null;
+}
+
+/** Its arrays cover the whole sample, with null for a lost token. */
+export interface Cloud {
+  name: string;
+  description: string;
+  label: string;
+  notes: string[];
+  settings: {
+    projection: string;
+    perplexity: number | null;
+    stress: number | null;
+    min_points: number;
+    seed: number;
+  };
+  cluster: Numbers;
+  probability: Numbers;
+  x: Numbers;
+  y: Numbers;
+  eps: Numbers;
+  context_words: Numbers;
+  copies: Numbers;
+  reasons: (string | null)[];
+  clusters: Cluster[];
+  words: string[];
+  /** The context words of token t are the cells from pointers[t] up to pointers[t + 1]. */
+  marks: { pointers: number[]; offsets: number[]; words: number[]; weights: number[] };
+  weighted: boolean;
+}
+
+export interface Medoid {
+  name: string;
+  group: number;
+  size: number;
+  max_distance: number;
+  mean_distance: number;
+  diameter: number;
+  separation: number | null;
+}
+
+export interface Models {
+  names: string[];
+  descriptions: string[];
+  parameters: Column[];
+  facts: Column[];
+  medoids: Medoid[];
+  distances: Numbers[];
+  effects: { parameter: string; share: number }[];
+}
+
+export interface MappedWord {
+  word: string;
+  tokens: number;
+  x: number | null;
+  y: number | null;
+  nearest: string[] | null;
+  distances: number[] | null;
+}
+
+export interface ClusterWord {
+  cluster: number;
+  word: string;
+  tokens: number;
+  recall: number;
+  precision: number;
+  f_score: number;
+  also?: number[];
+}
+
+/** As in `Cloud.relevant_words`; a missing one has its default. */
+export interface Thresholds {
+  more_tokens_than?: number;
+  recall?: number;
+  precision?: number;
+  both?: boolean;
+  ignore_noise?: boolean;
+}
+
+export interface Relevance {
+  relevant: ClusterWord[];
+  candidates: ClusterWord[];
+  compared: string[];
+  distances: Numbers[];
+}
+
+export interface Collocate {
+  word: string;
+  frequency: number;
+  count_4: number;
+  pmi_4: number | null;
+  count_10: number;
+  pmi_10: number | null;
+}
+
+export interface Explanation {
+  cluster: number | null;
+  similarity: number;
+  words: { word: string; contribution: number; of: "token" | "other" | "both" }[];
+}
+
+type Of<Rest = object> = { options: Options } & Rest;
+type Nothing = Record<string, never>;
+
+export interface Questions {
+  corpus: [Nothing, Corpus | { corpora: string[] }];
+  open: [{ name: string }, null];
+  build: [{ batch: string; name: string; lang: string | null; split: string | null }, null];
+  complete: [{ start: string }, { word: string; count: number }[]];
+  sample: [Of, Sample];
+  cloud: [Of<{ model: string }>, Cloud];
+  models: [Of, Models];
+  model_map: [Of, { x: Numbers; y: Numbers; stress: number }];
+  collocates: [Of, Collocate[]];
+  word_map: [Of<{ model: string }>, MappedWord[]];
+  relevance: [Of<{ model: string; thresholds: Thresholds }>, Relevance];
+  distinctive: [
+    Of<{ models: string[]; rows: number[] }>,
+    { words: string[]; count: number; tables: Record<string, Numbers>[] },
+  ];
+  explain: [Of<{ model: string; rows: number[] }>, Explanation];
+  document: [
+    Of<{ row: number; reach: number }>,
+    { before: string; target: string; after: string; cut: boolean },
+  ];
+  export: [Of<{ models: string[] }>, string];
+}
+
+export type Question = keyof Questions;
+export type Arguments<Q extends Question> = Questions[Q][0];
+export type Answer<Q extends Question> = Questions[Q][1];
+
+export interface Progress {
+  label: string;
+  share: number | null;
+}
+
+export interface Recorded {
+  question: Question;
+  arguments: object;
+  result: unknown;
+}

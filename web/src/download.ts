@@ -1,0 +1,21 @@
+import type { Value } from "./api/types";
+
+export function download(name: string, content: BlobPart, type: string) {
+  const blob = new Blob([content], { type });
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(blob);
+  link.download = name.replace(/[^\p{L}\p{M}\p{N}.+-]+/gu, "-");
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}
+
+/** Written like Firth's other TSV files: a cell that a spreadsheet would run gets an apostrophe. */
+export function downloadTable(name: string, header: string[], rows: (Value | undefined)[][]) {
+  const cell = (value: Value | undefined) => {
+    if (typeof value !== "string") return String(value ?? "");
+    const text = value.replace(/^('*(?:[=\t\r]|[-+@][\s\S]))/, "'$1");
+    return /["\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
+  };
+  const lines = [header, ...rows].map((row) => row.map(cell).join("\t") + "\n");
+  download(`${name}.tsv`, lines.join(""), "text/tab-separated-values");
+}

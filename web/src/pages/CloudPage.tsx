@@ -1,0 +1,98 @@
+import { useMemo } from "preact/hooks";
+import { ofModels, useLatest, useQuery } from "../api/hooks";
+import type { Sample } from "../api/types";
+import { Clusters } from "../panels/Clusters";
+import { Density } from "../panels/Density";
+import { Metadata } from "../panels/Metadata";
+import { Relevance } from "../panels/Relevance";
+import { Selection } from "../panels/Selection";
+import { WordMap } from "../panels/WordMap";
+import { WordTable } from "../panels/WordTable";
+import { Pending } from "../parts/Status";
+import { Tabs } from "../parts/Tabs";
+import { Term } from "../parts/Term";
+import { SelectionCount, StyleMenu, ToolPicker } from "../plot/Controls";
+import { Legend } from "../plot/Legend";
+import { selecting, useApp } from "../state/app";
+import { Concordance } from "../tokens/Concordance";
+import { TOKEN_STYLES, TokenPlot, useTokenChannels } from "../tokens/TokenPlot";
+import { cloudVariables, metadataOf } from "../tokens/tokens";
+import { ModelPicker, ProjectionPicker } from "./Pickers";
+
+/** Larger grids are compared only when asked for, since that takes seconds. */
+const MOST_TOKENS_AHEAD = 1000;
+
+/** One model's cloud, and everything that can be said about it. */
+export function CloudPage({ sample }: { sample: Sample }) {
+  const { view, update } = useApp();
+  const query = useQuery("cloud", { options: view.options, model: view.model });
+  const cloud = useLatest(query);
+  // The grid is filled in behind the first cloud.
+  const ahead = sample.ids.length <= MOST_TOKENS_AHEAD || view.model !== "recommended";
+  const models = useQuery(
+    "models",
+    (cloud || query?.failure) && ahead ? ofModels(view.options) : null,
+  )?.data;
+  const metadata = useMemo(() => metadataOf(sample), [sample]);
+  const variables = useMemo(
+    () => [...(cloud ? cloudVariables(cloud) : []), ...metadata],
+    [cloud, metadata],
+  );
+  const channels = useTokenChannels(variables);
+  const props = cloud && { sample, cloud };
+  return (
+    <main class="split">
+      <section class="card">
+        <div class="bar">
+          <ModelPicker word={sample.name} models={models} />
+          <span class="grow" />
+          <ProjectionPicker />
+          <StyleMenu variables={variables} fields={TOKEN_STYLES} />
+          <ToolPicker />
+        </div>
+        {cloud ? (
+          <>
+            <p class="aside">
+              Each dot is a <Term of="token" />; similar ones lie close together. This{" "}
+              <Term of={cloud.name === "recommended" ? "recommended model" : "model"}>model</Term>{" "}
+              {cloud.description.replace(/^U/, "u")} {cloud.notes.join(" ")}
+            </p>
+            <TokenPlot sample={sample} cloud={cloud} variables={metadata} />
+            <div class="bar foot">
+              <Legend
+                channels={channels}
+                selection={view.selection}
+                onSelect={(rows) => update(selecting(rows))}
+              />
+              <SelectionCount
+                count={view.selection.length}
+                noun="token"
+                onClear={() => update(selecting([]))}
+              />
+            </div>
+          </>
+        ) : (
+          <Pending query={query} doing="Drawing the cloud" />
+        )}
+      </section>
+      {props ? (
+        <Tabs
+          panels={{
+            Clusters: <Clusters {...props} />,
+            Lines: <Concordance {...props} full />,
+            Explain: <Selection {...props} />,
+            Words: <WordTable {...props} />,
+            "Word map": <WordMap {...props} />,
+            Relevance: <Relevance {...props} />,
+            Density: <Density {...props} />,
+            Metadata: <Metadata {...props} />,
+          }}
+        />
+      ) : (
+        <section class="card side">
+          <div class="notice">The clusters and their lines appear here with the cloud.</div>
+        </section>
+      )}
+    </main>
+  );
+}

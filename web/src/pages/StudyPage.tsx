@@ -1,0 +1,74 @@
+import { useEffect, useMemo } from "preact/hooks";
+import { ofSample, useQuery } from "../api/hooks";
+import type { Sample } from "../api/types";
+import { whole } from "../format";
+import { Pending } from "../parts/Status";
+import { AppContext, useApp } from "../state/app";
+import { Reader } from "../tokens/Reader";
+import { CloudPage } from "./CloudPage";
+import { ComparePage } from "./ComparePage";
+import { ModelsPage } from "./ModelsPage";
+
+const PAGES = { cloud: "Uses", compare: "Compare models", models: "Map of models" };
+const MOST_FORMS = 6;
+
+export function StudyPage({ onSample }: { onSample?: (sample: Sample) => void }) {
+  const app = useApp();
+  const { view, update } = app;
+  const query = useQuery("sample", ofSample(view.options));
+  const sample = query?.data;
+  const page = Object.hasOwn(PAGES, view.page) ? view.page : "cloud";
+  // Asked for at once, so that the cloud does not wait for the lines.
+  useQuery(
+    "cloud",
+    page === "cloud" && !sample ? { options: view.options, model: view.model } : null,
+  );
+  useEffect(() => sample && onSample?.(sample), [sample, onSample]);
+  // An address may name rows that this sample does not have.
+  const selection = useMemo(
+    () => view.selection.filter((row) => row < (sample?.ids.length ?? 0)),
+    [view.selection, sample],
+  );
+  if (!sample) {
+    return (
+      <main class="card whole">
+        <Pending query={query} doing="Finding the word" />
+      </main>
+    );
+  }
+
+  const forms = sample.forms.map(({ form, count }) => `${form} ${whole(count)}`);
+  const Page = page === "compare" ? ComparePage : page === "models" ? ModelsPage : CloudPage;
+  return (
+    <AppContext.Provider value={{ ...app, view: { ...view, selection } }}>
+      <div class="study-bar">
+        <h1 dir="auto" lang={sample.language}>
+          {sample.name}
+        </h1>
+        <p class="aside" title={forms.join(", ")}>
+          {whole(sample.ids.length)} of {whole(sample.occurrences)} tokens
+          {view.options.where && ` where ${view.options.where}`}:{" "}
+          {forms
+            .slice(0, MOST_FORMS)
+            .map((form, k) => [k > 0 && ", ", <bdi key={form}>{form}</bdi>])}
+          {forms.length > MOST_FORMS && ", …"}
+        </p>
+        <nav class="segments" aria-label="Views">
+          {Object.entries(PAGES).map(([name, label]) => (
+            <button
+              key={name}
+              aria-pressed={name === page}
+              onClick={() => update({ page: name, panel: "" })}
+            >
+              {label}
+            </button>
+          ))}
+        </nav>
+      </div>
+      <Page sample={sample} key={JSON.stringify(ofSample(view.options))} />
+      {view.reading in sample.ids && (
+        <Reader key={view.reading} sample={sample} row={view.reading} />
+      )}
+    </AppContext.Provider>
+  );
+}

@@ -1,0 +1,127 @@
+import type { Cloud, Cluster, Sample } from "../api/types";
+import { downloadTable } from "../download";
+import { counted, percent } from "../format";
+import { Term } from "../parts/Term";
+import { Swatch } from "../plot/Legend";
+import { selecting, useApp } from "../state/app";
+import { Concordance } from "../tokens/Concordance";
+import { LineButton } from "../tokens/Line";
+import { clusterColour, membersOf, plainLine } from "../tokens/tokens";
+
+export interface CloudProps {
+  sample: Sample;
+  cloud: Cloud;
+}
+
+const EXPORTED = [
+  "cluster",
+  "name",
+  "size",
+  "share",
+  "type",
+  "hail",
+  "repeated",
+  "knn",
+  "silhouette",
+  "distance",
+] as const;
+
+export function Clusters({ sample, cloud }: CloudProps) {
+  const named = cloud.clusters.filter(({ cluster }) => cluster);
+  const lost = membersOf(cloud).get(null);
+  const save = () =>
+    downloadTable(
+      `${sample.name} clusters`,
+      [...EXPORTED, "example"],
+      cloud.clusters.map((c) => [
+        ...EXPORTED.map((name) => c[name]),
+        c.examples && plainLine(sample, c.examples[0]),
+      ]),
+    );
+  return (
+    <>
+      <div class="bar">
+        <h3>
+          {named.length || "No"}{" "}
+          <Term of="cluster">{named.length === 1 ? "cluster" : "clusters"}</Term>
+        </h3>
+        <span class="aside grow">{named.length > 0 && "Click a name to read its lines."}</span>
+        <button title="Download the clusters" onClick={save}>
+          TSV
+        </button>
+      </div>
+      <ul class="scroll clusters" aria-label="Clusters">
+        {!named.length && (
+          <li>
+            All tokens are <Term of="noise" />: no group stands apart in this model. Try another
+            model, a larger sample, or a lower <Term of="minPts" /> in the settings.
+          </li>
+        )}
+        {cloud.clusters.map((cluster) => (
+          <Card key={cluster.cluster} {...{ sample, cloud, cluster }} />
+        ))}
+        {lost && (
+          <li>
+            <Name label="not placed" members={lost} cluster={null} />
+            <span class="aside">
+              {counted(lost.length, "token")} <Term of="lost" />
+            </span>
+          </li>
+        )}
+      </ul>
+      <Concordance sample={sample} cloud={cloud} />
+    </>
+  );
+}
+
+function Name({
+  label,
+  members,
+  cluster,
+}: {
+  label: string;
+  members: number[];
+  cluster: number | null;
+}) {
+  const { view, update, theme } = useApp();
+  const chosen =
+    view.selection.length === members.length &&
+    members.every((row, k) => view.selection[k] === row);
+  return (
+    <button
+      class="cluster-name"
+      aria-pressed={chosen}
+      onClick={() => update(selecting(chosen ? [] : members))}
+    >
+      <Swatch colour={clusterColour(cluster, theme)} />
+      {cluster ? `${cluster}. ` : ""}
+      <bdi>{label}</bdi>
+    </button>
+  );
+}
+
+function Card({ sample, cloud, cluster }: CloudProps & { cluster: Cluster }) {
+  return (
+    <li>
+      <Name
+        label={cluster.name}
+        members={membersOf(cloud).get(cluster.cluster)!}
+        cluster={cluster.cluster}
+      />
+      <span class="aside">
+        {counted(cluster.size, "token")} ({percent(cluster.share)}) ·{" "}
+        <Term of={cluster.cluster ? cluster.type : "noise"} />
+        {cluster.hail && [" · ", <Term key="hail" of="Hail" />]}
+        {cluster.repeated > 0 && [
+          " · ",
+          <Term key="repeated" of="repetition">
+            {cluster.repeated} repeated
+          </Term>,
+        ]}
+      </span>
+      {cluster.examples?.map((row) => (
+        <LineButton key={row} {...{ sample, cloud, row }} />
+      ))}
+    </li>
+  );
+}

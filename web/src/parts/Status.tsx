@@ -1,0 +1,53 @@
+/** Waiting, failing and having nothing to show: every panel says which it is. */
+
+import type { ComponentChildren } from "preact";
+import type { Failure } from "../api/backend";
+import type { Query } from "../api/cache";
+import { opening, useApp } from "../state/app";
+import { useObserved } from "../state/observable";
+
+export function Notice({ children }: { children: ComponentChildren }) {
+  return <div class="notice">{children}</div>;
+}
+
+export function Problem({ failure }: { failure: Failure }) {
+  const { cache, view, update } = useApp();
+  if (failure.kind === "unavailable") return <Notice>{failure.message}</Notice>;
+  const { suggestions, kind } = failure;
+  const message = suggestions.length
+    ? failure.message.replace(/mean .*\?$/s, "mean:")
+    : failure.message;
+  return (
+    <div class="notice problem" role="alert">
+      <p>{message}</p>
+      <div class="chips">
+        {suggestions.map((word) => (
+          <button key={word} onClick={() => update(opening({ ...view.options, words: [word] }))}>
+            <bdi>{word}</bdi>
+          </button>
+        ))}
+        {kind !== "error" && <button onClick={() => cache.retryFailed()}>Retry</button>}
+      </div>
+    </div>
+  );
+}
+
+/** What stands in for an answer that is not there. */
+export function Pending({ query, doing }: { query?: Query<unknown>; doing: string }) {
+  if (query?.failure) return <Problem failure={query.failure} />;
+  return <div class="notice waiting">{doing}…</div>;
+}
+
+/** Progress of whatever is being computed. It fades in only if the work lasts. */
+export function Activity() {
+  const running = useObserved(useApp().cache.running);
+  if (!running.length) return null;
+  const progress = running.find((query) => query.progress)?.progress;
+  return (
+    <div class="activity" role="status">
+      <span>{progress?.label ?? "Working"}…</span>
+      {progress?.share == null ? <progress key="unknown" /> : <progress value={progress.share} />}
+      <button onClick={() => running.forEach((query) => query.cancel())}>Cancel</button>
+    </div>
+  );
+}

@@ -1,0 +1,107 @@
+/** Everything that says what is on screen, and how it is written in the address. */
+
+import { keyOf } from "../api/backend";
+import type { Options, Thresholds } from "../api/types";
+
+export const RECOMMENDED = "recommended";
+export const MOST_COMPARED = 9;
+
+export const DEFAULTS = {
+  options: {} as Options,
+  /** cloud, compare, models or help */
+  page: "cloud",
+  model: RECOMMENDED,
+  /** The chosen models. With none, the recommended one and the medoids are compared. */
+  models: [] as string[],
+  /** Rows of the sample, ascending. */
+  selection: [] as number[],
+  /** What made the selection, if it was context words or bars of the metadata charts. */
+  pickedWords: [] as string[],
+  pickedBins: {} as Record<string, number[]>,
+  pickedValues: {} as Record<string, string[]>,
+  colour: "cluster",
+  shape: "",
+  size: "",
+  opacity: "eps",
+  modelColour: "group",
+  modelShape: "",
+  modelSize: "",
+  badge: "",
+  panel: "",
+  thresholds: {} as Thresholds,
+  rawLines: false,
+  measure: "counts",
+  /** The row whose document is open. */
+  reading: -1,
+};
+
+export type View = typeof DEFAULTS;
+
+function encodeRows(rows: number[]): string {
+  const bytes = new Uint8Array((rows.at(-1)! >> 3) + 1);
+  for (const row of rows) bytes[row >> 3] |= 1 << (row & 7);
+  const bits = "-" + btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+  const list = rows.join(".");
+  return list.length <= bits.length ? list : bits.replaceAll("+", "-").replaceAll("/", "_");
+}
+
+function decodeRows(text: string): number[] {
+  if (!text.startsWith("-")) {
+    const rows = new Set(text.split(".").map(Number));
+    return [...rows].filter((row) => Number.isInteger(row) && row >= 0).sort((a, b) => a - b);
+  }
+  const bytes = atob(text.slice(1).replaceAll("-", "+").replaceAll("_", "/"));
+  const rows = Array.from({ length: bytes.length * 8 }, (_, row) => row);
+  return rows.filter((row) => (bytes.charCodeAt(row >> 3) >> (row & 7)) & 1);
+}
+
+const TEXT_OPTIONS = [
+  "concordance",
+  "where",
+  "layer",
+  "model_distance",
+  "projection",
+  "project_on",
+];
+const JSON_OPTIONS = ["tokens", "seed", "grid", "medoids", "min_points", "perplexity"];
+
+export function encodeView({ options, selection, ...rest }: View): string {
+  const { words = [], ...others } = options;
+  const address = new URLSearchParams(words.map((word) => ["word", word]));
+  for (const [name, value] of Object.entries({ ...others, ...rest })) {
+    if (value === undefined || keyOf(value) === keyOf(DEFAULTS[name as keyof View])) continue;
+    address.set(name, typeof value === "string" ? value : JSON.stringify(value));
+  }
+  if (selection.length) address.set("selection", encodeRows(selection));
+  return address.toString();
+}
+
+/** Whatever does not make sense is passed over: an address may have been cut short or edited. */
+export function decodeView(text: string, start: View): View {
+  const address = new URLSearchParams(text);
+  const view: Record<string, unknown> = { ...start };
+  const options: Record<string, unknown> = {};
+  for (const [name, value] of address) {
+    try {
+      if (name === "word") options.words = address.getAll("word");
+      else if (name === "selection") view.selection = decodeRows(value);
+      else if (TEXT_OPTIONS.includes(name)) options[name] = value;
+      else if (JSON_OPTIONS.includes(name)) options[name] = JSON.parse(value);
+      else if (name !== "options" && Object.hasOwn(DEFAULTS, name)) {
+        const usual = DEFAULTS[name as keyof View];
+        const given: unknown = typeof usual === "string" ? value : JSON.parse(value);
+        if (fits(name, given, usual)) view[name] = given;
+      }
+    } catch {
+      continue;
+    }
+  }
+  return { ...(view as View), options: Object.keys(options).length ? options : start.options };
+}
+
+function fits(name: string, given: unknown, usual: unknown): boolean {
+  if (Array.isArray(usual))
+    return Array.isArray(given) && given.every((v) => typeof v === "string");
+  if (given === null || typeof given !== typeof usual) return false;
+  return !name.startsWith("picked") || Object.values(given as object).every(Array.isArray);
+}
