@@ -2,8 +2,10 @@ import os
 from pathlib import Path
 
 import pytest
+from browsing import PATIENCE_MS, Explorer, chromium
 from hypothesis import settings
 from made_up import bank_documents, write_jsonl
+from playwright.sync_api import sync_playwright
 
 import firth
 
@@ -46,3 +48,26 @@ def banks(tmp_path_factory):
 def treebank(shared, tmp_path_factory):
     path = tmp_path_factory.mktemp("treebank") / "ewt.firth"
     return firth.build(shared / "reference" / "corpus.conllu", path, lang="en")
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with sync_playwright() as playwright:
+        yield chromium(playwright)
+
+
+@pytest.fixture
+def visit(browser):
+    """Open pages, none of which may log an error or ask any other address for anything."""
+    opened = []
+
+    def open_page(url, **options):
+        context = browser.new_context(viewport={"width": 1280, "height": 720}, **options)
+        context.set_default_timeout(PATIENCE_MS)
+        opened.append(Explorer(context.new_page(), url))
+        return opened[-1]
+
+    yield open_page
+    for explorer in opened:
+        explorer.page.context.close()
+    assert [problem for explorer in opened for problem in explorer.problems] == []
