@@ -60,7 +60,8 @@ def test_a_page_from_another_origin_can_neither_read_nor_start_a_study(
         read = page.evaluate(
             """async (url) => {
               const body = JSON.stringify({ options: { words: ["glider"] } });
-              const ways = [{ headers: { "Content-Type": "application/json" } }, { mode: "no-cors" }];
+              const headers = { "Content-Type": "application/json" };
+              const ways = [{ headers }, { mode: "no-cors" }];
               const send = (way) => fetch(url + "api/sample", { method: "POST", body, ...way });
               return Promise.all(ways.map((way) => send(way).then((r) => r.text(), () => "")));
             }""",

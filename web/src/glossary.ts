@@ -28,6 +28,7 @@ export const GLOSSARY = {
   "cosine distance":
     "How unlike two vectors are: 0 for the same direction, 1 for nothing in common.",
   similarity: "The cosine of two vectors: 1 for the same direction, 0 for nothing in common.",
+  selected: "How many of the selected tokens have the word.",
   counts: "How many selected tokens have the word, and after the slash how many others do.",
   "cue validity": "The share of the tokens with this word that are selected.",
   ΔP: "How much likelier a token is to be selected if it has this word than if it lacks it.",

@@ -17,7 +17,7 @@ import { selecting, useApp } from "../state/app";
 import { Concordance } from "../tokens/Concordance";
 import { TOKEN_STYLES, TokenPlot, useTokenChannels } from "../tokens/TokenPlot";
 import { cloudVariables, metadataOf } from "../tokens/tokens";
-import { ModelPicker, ProjectionPicker } from "./Pickers";
+import { ModelPicker } from "./Pickers";
 
 /** Larger grids are compared only when asked for, since that takes seconds. */
 const MOST_TOKENS_AHEAD = 1000;
@@ -46,7 +46,6 @@ export function CloudPage({ sample }: { sample: Sample }) {
         <div class="bar">
           <ModelPicker word={sample.name} models={models} />
           <span class="grow" />
-          <ProjectionPicker />
           <StyleMenu variables={variables} fields={TOKEN_STYLES} />
           <ToolPicker />
         </div>

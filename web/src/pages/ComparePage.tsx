@@ -15,7 +15,6 @@ import { MOST_COMPARED, RECOMMENDED } from "../state/view";
 import { Concordance } from "../tokens/Concordance";
 import { TOKEN_STYLES, TokenPlot, useTokenChannels } from "../tokens/TokenPlot";
 import { cloudVariables, metadataOf } from "../tokens/tokens";
-import { ProjectionPicker } from "./Pickers";
 
 /** Up to nine clouds of the same tokens, with one selection. */
 export function ComparePage({ sample }: { sample: Sample }) {
@@ -76,7 +75,6 @@ function Comparison({ sample, models }: { sample: Sample; models: Models }) {
               </option>
             ))}
           </select>
-          <ProjectionPicker />
           <StyleMenu
             variables={[...(first ? cloudVariables(first) : []), ...shared]}
             fields={TOKEN_STYLES}

@@ -180,7 +180,7 @@ export function Settings({ corpus, onClose }: { corpus: Corpus; onClose: () => v
             .map(([axis, term]) =>
               field(
                 axis,
-                <Term of={term} />,
+                <Term of={term}>{term === "ppmi" ? "PPMI" : undefined}</Term>,
                 <input
                   id={id + axis}
                   name={axis}

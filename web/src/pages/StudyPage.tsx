@@ -8,6 +8,7 @@ import { Reader } from "../tokens/Reader";
 import { CloudPage } from "./CloudPage";
 import { ComparePage } from "./ComparePage";
 import { ModelsPage } from "./ModelsPage";
+import { ProjectionPicker } from "./Pickers";
 
 const PAGES = { cloud: "Uses", compare: "Compare models", models: "Map of models" };
 const MOST_FORMS = 6;
@@ -53,6 +54,7 @@ export function StudyPage({ onSample }: { onSample?: (sample: Sample) => void })
             .map((form, k) => [k > 0 && ", ", <bdi key={form}>{form}</bdi>])}
           {forms.length > MOST_FORMS && ", …"}
         </p>
+        {page !== "models" && <ProjectionPicker />}
         <nav class="segments" aria-label="Views">
           {Object.entries(PAGES).map(([name, label]) => (
             <button

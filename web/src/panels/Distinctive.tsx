@@ -8,8 +8,8 @@ import { useApp } from "../state/app";
 
 /** For each view: its name, its term in the glossary, and the column that it shows. */
 const MEASURES: Record<string, [string, string, string]> = {
-  selected: ["selected tokens", "context word", "selected"],
-  counts: ["selected / others", "counts", "selected"],
+  selected: ["selected", "selected", "selected"],
+  counts: ["selected/rest", "counts", "selected"],
   cue_validity: ["cue validity", "cue validity", "cue_validity"],
   delta_p: ["ΔP", "ΔP", "delta_p"],
   odds_ratio: ["odds ratio", "odds ratio", "odds_ratio"],
@@ -33,7 +33,7 @@ export function Distinctive({ word, models }: { word: string; models: string[] }
   }
   if (!answer) return <Pending query={query} doing="Counting context words" />;
 
-  const measure = Object.hasOwn(MEASURES, view.measure) ? view.measure : "counts";
+  const measure = Object.hasOwn(MEASURES, view.measure) ? view.measure : "selected";
   const [label, term, column] = MEASURES[measure];
   const fields = answer.tables.flatMap((table, k): Field<number>[] => {
     const name = k ? models[k - 1] : "total";

@@ -13,7 +13,7 @@ export interface Rectangle {
 export interface Label {
   /** The point that it belongs to. */
   anchor: number;
-  /** Wordings, longest first; the first that finds room is used. */
+  /** Wordings, longest first. */
   texts: string[];
   style: TextStyle;
   /** "on" takes the place of its point; "beside" touches it; "near" seeks open space. */
@@ -32,7 +32,9 @@ export interface PlacedLabel extends Rectangle {
 export const DOT_WIDTH = 12;
 const CELL = 6;
 const AROUND = [[0, -1], [0, 1], [1, 0], [-1, 0], [0.7, -0.7], [-0.7, -0.7], [0.7, 0.7], [-0.7, 0.7]]; // prettier-ignore
-const GAPS = { on: [], beside: [5], near: [8, 18, 30, 45, 65] };
+const GAPS = { on: [], beside: [5], near: [8, 18, 30, 45, 65, 90] };
+/** A longer wording is worth hiding so many more points. */
+const SHORTENING_COST = 6;
 
 const overlap = (a: Rectangle, b: Rectangle) =>
   a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
@@ -45,12 +47,12 @@ export function placeLabels(labels: Label[], points: Points, size: Size): Placed
   for (const label of labels) {
     const [x, y] = [points.x[label.anchor], points.y[label.anchor]];
     if (!(x >= 0 && x <= size.width && y >= 0 && y <= size.height)) continue;
-    for (const wording of label.texts) {
+    const spots = GAPS[label.place].flatMap((gap) => AROUND.map(([dx, dy]) => ({ dx, dy, gap })));
+    let best: (PlacedLabel & { cost: number }) | undefined;
+    label.texts.forEach((wording, shortening) => {
       const text = shortened(wording, size.width * 0.55, label.style);
       const width = textWidth(text, label.style) + 4 + (label.dot ? DOT_WIDTH : 0);
       const height = (label.style.size ?? 12) + 3;
-      const spots = GAPS[label.place].flatMap((gap) => AROUND.map(([dx, dy]) => ({ dx, dy, gap })));
-      let best: (Rectangle & { cost: number }) | undefined;
       for (const { dx, dy, gap } of spots.length ? spots : [{ dx: 0, dy: 0, gap: 0 }]) {
         const left = x + dx * gap + ((Math.sign(dx) - 1) * width) / 2;
         const top = y + dy * gap + ((Math.sign(dy) - 1) * height) / 2;
@@ -60,15 +62,12 @@ export function placeLabels(labels: Label[], points: Points, size: Size): Placed
           width,
           height,
         };
-        const cost = covered(spot) + gap / 9 + Math.abs(dx) / 2;
+        const cost = covered(spot) + gap / 14 + Math.abs(dx) / 2 + shortening * SHORTENING_COST;
         if ((best && cost >= best.cost) || overlap(spot, saveButtons)) continue;
-        if (!placed.some((other) => overlap(spot, other))) best = { ...spot, cost };
+        if (!placed.some((other) => overlap(spot, other))) best = { ...spot, cost, label, text };
       }
-      if (best) {
-        placed.push({ ...best, label, text });
-        break;
-      }
-    }
+    });
+    if (best) placed.push(best);
   }
   return placed;
 }

@@ -98,10 +98,14 @@ export function colourKey(variable: Variable, theme: Theme): KeyEntry[] {
   const ordered = variable.numeric && !variable.bins;
   const bins = binsOf(variable, (ordered ? theme.ramp : theme.categories).length);
   const steps = Math.max(1, bins.filter((bin) => !bin.muted).length - 1);
+  // The largest categories get the colours that differ most.
+  const bySize = bins
+    .filter((bin) => !bin.muted)
+    .sort((a, b) => b.members.length - a.members.length);
   return bins.map((bin, k) => {
     const colour = ordered
       ? theme.ramp[Math.round((k * (theme.ramp.length - 1)) / steps)]
-      : theme.categories[k % theme.categories.length];
+      : theme.categories[bySize.indexOf(bin) % theme.categories.length];
     return { ...bin, shape: 0, colour: bin.muted ? theme.missing : colour };
   });
 }

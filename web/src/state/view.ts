@@ -30,7 +30,7 @@ export const DEFAULTS = {
   panel: "",
   thresholds: {} as Thresholds,
   rawLines: false,
-  measure: "counts",
+  measure: "selected",
   /** The row whose document is open. */
   reading: -1,
 };
