@@ -106,7 +106,8 @@ class GridModel:
             if self.length == "FOC"
             else f"the {self.length:,} commonest {pool}"
         )
-        return f"Uses {self.context.description}{ppmi}. It compares them by how they occur with {among}."
+        uses = f"Uses {self.context.description}{ppmi}."
+        return f"{uses} It compares them by how they occur with {among}."
 
     def name(self, target: str) -> str:
         return f"{target}.{self.context.name}.PPMI{self.ppmi}.LENGTH{self.length}.SOCPOS{self.pool}"
