@@ -1,5 +1,6 @@
 """Long work announces itself here; the terminal or the explorer decides how to show it."""
 
+import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -34,7 +35,7 @@ class Task:
 
 
 class TerminalWatcher:
-    """Shows tasks that outlast a blink on standard error: as bars, or as lines in a log."""
+    """Shows tasks that outlast a blink on standard error: as bars, or else as lines."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
@@ -74,10 +75,10 @@ class TerminalWatcher:
         with self._lock:
             if task not in self._timers:
                 return
-            if not (console.is_terminal or console.is_jupyter):
+            if console.is_jupyter or not console.is_terminal:
                 if task.label not in self._logged:
                     self._logged.add(task.label)
-                    console.out(f"{task.label}...", highlight=False)
+                    print(f"{task.label}...", file=sys.stderr, flush=True)
                 return
             if self._display is None:
                 self._display = progress.Progress(

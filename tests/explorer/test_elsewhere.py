@@ -17,8 +17,8 @@ def test_a_saved_page_works_offline_and_says_what_it_lacks(app, visit, study, tm
     saved.write_bytes(app.open(model=NARROW).download(app.button("Save as web page")).read_bytes())
     page = visit(saved.as_uri(), offline=True).open(None)
     tokens = study.cloud().tokens
-    page.plot().lasso(page.plot().places(tokens["x"], tokens["y"])[:1])
-    assert tokens["id"][0] in [row["id"] for row in page.table()]
+    page.plot().lasso(page.plot().places(tokens["x"], tokens["y"])[:8])
+    assert set(tokens["id"][:8]) <= {row["id"] for row in page.table()} < set(tokens["id"])
     for tab in ("Words", "Word map", "Relevance", "Density", "Metadata", "Lines"):
         expect(page.tab(tab).page.locator(".notice")).to_have_count(0)
     page.button("Clear").click()
@@ -63,7 +63,7 @@ HOST = """async ([code, start]) => {
   const model = {
     get: (name) => state[name],
     set: (name, value) => (state[name] = value),
-    save_changes: () => saveSelection(state.selection),
+    save_changes: () => saveState({ selection: state.selection, shown: state.shown ?? {} }),
     on: (event, f) => (listeners[event] ??= new Set()).add(f),
     off: (event, f) => listeners[event].delete(f),
     send: async (sent) => (await toKernel(sent)).forEach((reply) => emit("msg:custom", reply)),
@@ -88,7 +88,7 @@ def test_a_cloud_shows_in_a_notebook_and_shares_its_selection(visit, study, tmp_
     app = visit((tmp_path / "notebook.html").as_uri())
     app.page.goto(app.url)
     app.page.expose_function("toKernel", to_kernel)
-    app.page.expose_function("saveSelection", lambda ids: widget.set_state({"selection": ids}))
+    app.page.expose_function("saveState", widget.set_state)
     app.page.evaluate(HOST, [widget._esm, widget.start])
     expect(app.settle().field("Model")).to_have_value(NARROW)
     app.page.locator(".cluster-name").first.click()
@@ -97,6 +97,10 @@ def test_a_cloud_shows_in_a_notebook_and_shares_its_selection(visit, study, tmp_
     app.page.evaluate("ids => setSelection(ids)", study.tokens["id"][:2].to_list())
     app.expect_selected(2)
     expect(app.tab("Explain").page.get_by_role("heading", name="Similarity")).to_be_visible()
+    app.field("Model").select_option("recommended")
+    app.settle().tab("Clusters").page.locator(".cluster-name").nth(1).click()
+    app.settle()
+    assert cloud.selection.equals(study.cloud().tokens.filter(pl.col("cluster") == 2))
 
 
 def text_files():

@@ -33,10 +33,10 @@ def test_typing_a_word_shows_its_clusters(app, study):
 
 
 def test_an_unknown_word_offers_others(app):
-    app.open("morgage")
+    app.open(None).page.keyboard.type("otter, morgage\n")
     expect(app.page.get_by_role("alert")).to_contain_text("does not occur")
     app.button("mortgage").click()
-    expect(app.page.get_by_role("heading", level=1)).to_have_text("mortgage")
+    expect(app.page.get_by_role("heading", level=1)).to_have_text("otter+mortgage")
 
 
 def test_past_studies_are_a_sortable_searchable_index(app, corpus):
@@ -140,6 +140,8 @@ def test_a_mangled_address_still_opens(app):
     )
     app.expect_selected(1)
     expect(app.open(tokens='"many"').page.get_by_role("alert")).to_contain_text("whole number")
+    app.button("Back to the default settings").click()
+    expect(app.lines).to_have_count(50)
 
 
 def test_settings_change_the_study(app, corpus):

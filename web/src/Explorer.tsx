@@ -41,6 +41,11 @@ export function Explorer({ backend, start, widget }: Props) {
     widget.on("change:selection", follow);
     return () => widget.off("change:selection", follow);
   }, [widget, sample, update]);
+  const { options, model } = view;
+  useEffect(() => {
+    widget?.set("shown", { options, model });
+    widget?.save_changes();
+  }, [widget, options, model]);
   const tellPython = (change: Partial<View>) => {
     if (widget && sample && change.selection) {
       widget.set("selection", change.selection.map((row) => sample.ids[row])); // prettier-ignore

@@ -20,7 +20,7 @@ export default {
   render({ model, el }: { model: WidgetModel; el: HTMLElement }) {
     // A shadow root keeps the notebook's styles out, and ours in.
     const host = el.appendChild(document.createElement("div"));
-    host.style.height = "700px";
+    host.style.height = "860px";
     const root = host.attachShadow({ mode: "open" });
     // The notebook would take our keys for its own commands.
     host.dataset.lmSuppressShortcuts = "true";

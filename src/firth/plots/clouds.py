@@ -105,7 +105,9 @@ def _scatter(axes: "Axes", panel: Panel, size: float, font_size: float) -> None:
             linewidths=0,
             rasterized=len(marks) > 5000,
         )
-        for at in np.flatnonzero(copies >= max(3, len(panel.tokens) // 100)):
+        for at in np.flatnonzero(
+            copies >= max(3 if font_size > 6 else 8, len(panel.tokens) // 100)
+        ):
             axes.annotate(
                 f"×{copies[at]}",
                 (x[at], y[at]),
@@ -193,4 +195,4 @@ def _method(panel: Panel) -> str:
     elif settings["stress"] is not None:
         plot += f" (stress {settings['stress']:.2f})"
     clusters = f"HDBSCAN (minPts {settings['min_points']})"
-    return f"Plot: {plot}. Clusters: {clusters}. Seed {settings['seed']}."
+    return f"Plot: {plot}. Clusters: {clusters}. Seed {settings['seed']}. ×n: n alike."

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 
 from firth import progress
-from firth.errors import FirthError
+from firth.errors import FirthError, UnknownWordError
 from firth.server.answers import Json
 
 
@@ -58,7 +58,9 @@ class Job:
         except _CancelledError:
             outcome = {"error": "Cancelled."}
         except FirthError as error:
-            outcome = {"error": str(error), "suggestions": getattr(error, "suggestions", [])}
+            outcome = {"error": str(error)}
+            if isinstance(error, UnknownWordError):
+                outcome |= {"suggestions": error.suggestions, "word": error.word}
         except BaseException as error:  # a panic in Polars is no Exception
             logging.getLogger("firth").exception("A request failed")
             outcome = {

@@ -11,6 +11,7 @@ from firth.files import saving
 from firth.server.answers import Json, short_name
 from firth.server.page import standalone_page
 from firth.server.service import Service, ask
+from firth.server.studies import OpenStudies
 
 
 class Recorder:
@@ -34,7 +35,7 @@ def save_page(study: Study, path: str | os.PathLike[str]) -> None:
 
 def page_of(study: Study, more_models: Sequence[str] = ()) -> str:
     """Include the recommended cloud, the medoids' and `more_models`."""
-    recorder = Recorder(Service(study.corpus, study), study)
+    recorder = Recorder(Service(OpenStudies(study.corpus, study)), study)
     for question in ("sample", "models", "model_map", "collocates"):
         recorder.ask(question)
     usual = [short_name(cloud.name, study.name) for cloud in study.clouds()]

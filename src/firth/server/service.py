@@ -1,27 +1,21 @@
 """The questions that the explorer can ask, whether by HTTP, in a notebook or ahead of time."""
 
 import inspect
-import json
-import re
 from collections.abc import Callable
-from functools import lru_cache
-from itertools import chain
 from typing import Any
 
 import polars as pl
 
 from firth import parallel
-from firth.clouds.history import remember, stored_concordance
+from firth.clouds.history import remember
 from firth.clouds.marking import surroundings
-from firth.clouds.settings import Settings
 from firth.clouds.study import Study
-from firth.corpus.corpus import Corpus
 from firth.corpus.query import completions
 from firth.errors import SettingError, require_whole
 from firth.server import answers
 from firth.server.answers import Json
+from firth.server.studies import OpenStudies
 
-_STUDIES_KEPT = 6
 _MOST_WORD_ROWS = 3000
 _MOST_IN_HEATMAP = 36
 _MOST_MODELS_SHOWN = 9
@@ -30,9 +24,8 @@ _MOST_MODELS_SHOWN = 9
 class Service:
     """Each public method is a question. `options` are a study's settings, as JSON."""
 
-    def __init__(self, corpus: Corpus, known: Study | None = None) -> None:
-        self._corpus, self._known = corpus, known
-        self._cached_study = lru_cache(_STUDIES_KEPT)(self._make_study)
+    def __init__(self, studies: OpenStudies) -> None:
+        self._studies, self._corpus = studies, studies.corpus
 
     def corpus(self) -> Json:
         return answers.corpus_answer(self._corpus)
@@ -41,19 +34,19 @@ class Service:
         return answers.records(completions(self._corpus, start))
 
     def sample(self, options: Json) -> Json:
-        return answers.sample_answer(self._study(options))
+        return answers.sample_answer(self._studies.of(options))
 
     def cloud(self, options: Json, model: str) -> Json:
-        study = self._study(options)
+        study = self._studies.of(options)
         answer = answers.cloud_answer(study.cloud(model))
         remember(study.workbench)
         return answer
 
     def models(self, options: Json) -> Json:
-        return answers.models_answer(self._study(options))
+        return answers.models_answer(self._studies.of(options))
 
     def model_map(self, options: Json) -> Json:
-        models, stress = self._study(options).model_map
+        models, stress = self._studies.of(options).model_map
         return {
             "x": answers.values(models["x"]),
             "y": answers.values(models["y"]),
@@ -62,16 +55,16 @@ class Service:
 
     def collocates(self, options: Json) -> Json:
         return answers.records(
-            self._study(options).collocates().with_columns(pl.col("^pmi_.*$").round(3))
+            self._studies.of(options).collocates().with_columns(pl.col("^pmi_.*$").round(3))
         )
 
     def word_map(self, options: Json, model: str) -> Json:
-        table = self._study(options).cloud(model).word_map()
+        table = self._studies.of(options).cloud(model).word_map()
         rounded = pl.col("distances").list.eval(pl.element().round(3))
         return answers.records(table.with_columns(pl.col("x", "y").round(3), rounded))
 
     def relevance(self, options: Json, model: str, thresholds: Json) -> Json:
-        cloud = self._study(options).cloud(model)
+        cloud = self._studies.of(options).cloud(model)
         relevant = _call(cloud.relevant_words, thresholds)
         shown = relevant.filter(
             pl.col("f_score").rank("ordinal", descending=True) <= _MOST_IN_HEATMAP
@@ -86,7 +79,7 @@ class Service:
 
     def distinctive(self, options: Json, models: list[str], rows: list[int]) -> Json:
         """Return the table of all the models together, then each one's rows for the same words."""
-        study = self._study(options)
+        study = self._studies.of(options)
         ids = [self._id(study, row) for row in rows]
         models = models[:_MOST_MODELS_SHOWN]
         total = study.distinctive_words(ids, models).filter(pl.col("selected") > 0)
@@ -107,7 +100,7 @@ class Service:
         }
 
     def explain(self, options: Json, model: str, rows: list[int]) -> Json:
-        study = self._study(options)
+        study = self._studies.of(options)
         cloud, ids = study.cloud(model), [self._id(study, row) for row in rows]
         if len(ids) not in (1, 2):
             raise SettingError("Select one token, or two.")
@@ -120,7 +113,7 @@ class Service:
         }
 
     def document(self, options: Json, row: int, reach: int) -> Json:
-        study = self._study(options)
+        study = self._studies.of(options)
         self._id(study, row)
         return surroundings(
             study.workbench.contexts, row, require_whole("reach", reach, 1)
@@ -128,33 +121,6 @@ class Service:
 
     def _id(self, study: Study, row: int) -> str:
         return study.tokens["id"][require_whole("A token's row", row, 0, len(study.tokens) - 1)]
-
-    def _study(self, options: Json) -> Study:
-        return self._cached_study(json.dumps(Settings.from_dict(options).to_dict(), sort_keys=True))
-
-    def _make_study(self, options: str) -> Study:
-        settings, known = Settings.from_dict(json.loads(options)), self._known
-        if known and settings == known.settings:
-            return known
-        if known is None:
-            _require_plain_patterns(settings)
-        if known and settings.concordance == known.settings.concordance:
-            return Study(self._corpus, settings, known.workbench.concordance)
-        return Study(self._corpus, settings, stored_concordance(self._corpus, settings))
-
-
-def _require_plain_patterns(settings: Settings) -> None:
-    """A link could carry a regular expression that never ends; without groups, none can nest."""
-    for pattern in chain.from_iterable(settings.grid.patterns.values()):
-        if (
-            re.search(r"[({]", pattern)
-            or len(re.findall(r"[*+?]", pattern)) > 4
-            or len(pattern.split()) > 6
-        ):
-            raise SettingError(
-                f"The explorer takes only relation patterns without groups, not {pattern!r}. "
-                "Write the alternatives out, with | between."
-            )
 
 
 def ask(service: object, question: str, arguments: Json) -> Json:

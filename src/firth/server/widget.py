@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import polars as pl
+
 from firth.clouds.study import Study
 from firth.clouds.workbench import RECOMMENDED, Workbench
 from firth.extras import import_extra
@@ -10,6 +12,7 @@ from firth.server.jobs import Job
 from firth.server.offline import Recorder
 from firth.server.page import script
 from firth.server.service import ask
+from firth.server.studies import OpenStudies
 from firth.server.workspace import ServedCorpus
 
 _anywidget: Any = import_extra("anywidget", package="anywidget", purpose="The interactive view")
@@ -19,12 +22,14 @@ _traits: Any = import_extra("traitlets", package="anywidget", purpose="The inter
 class ExplorerWidget(_anywidget.AnyWidget):  # type: ignore[misc]
     _esm = script()
     start = _traits.Dict().tag(sync=True)
+    shown = _traits.Dict().tag(sync=True)  # the options and the model that the user has come to
     selection = _traits.List(_traits.Unicode()).tag(sync=True)
 
     def __init__(self, workbench: Workbench, model: str | None) -> None:
         study = Study(workbench.corpus, workbench.settings, workbench.concordance)
         name = short_name(model or RECOMMENDED, study.name)
-        self._service = ServedCorpus(study.corpus, study)
+        self._studies = OpenStudies(study.corpus, study)
+        self._service = ServedCorpus(self._studies)
         self._jobs: dict[str, Job] = {}
         # The first view comes along, so that it shows while the kernel is busy with later cells.
         recorder = Recorder(self._service, study)
@@ -34,6 +39,15 @@ class ExplorerWidget(_anywidget.AnyWidget):  # type: ignore[misc]
             start={"options": recorder.options, "model": name, "answers": recorder.answers}
         )
         self.on_msg(self._receive)
+
+    def selected_tokens(self) -> pl.DataFrame:
+        """Return the selection's rows of the cloud that is on screen, lost tokens last."""
+        shown = self.shown or self.start
+        cloud = self._studies.of(shown["options"]).cloud(shown["model"])
+        tokens = pl.concat([cloud.tokens, cloud.lost.drop("reason")], how="diagonal")
+        return tokens.filter(
+            pl.col("id").is_in(pl.Series(self.selection, dtype=pl.String).implode())
+        )
 
     def _receive(self, _: object, message: Json, __: object) -> None:
         """A message starts a job, asks how it is going, or cancels it."""

@@ -12,6 +12,7 @@ from firth.server.answers import Json
 from firth.server.jobs import Job
 from firth.server.offline import page_of
 from firth.server.service import Service, ask
+from firth.server.studies import OpenStudies
 
 # Characters and names that some file system refuses, or gives a meaning.
 _UNSAFE = re.compile(
@@ -21,7 +22,7 @@ _UNSAFE = re.compile(
 
 class ServedCorpus(Service):
     def export(self, options: Json, models: list[str]) -> Json:
-        return page_of(self._study(options), models)
+        return page_of(self._studies.of(options), models)
 
 
 class Workspace:
@@ -69,7 +70,7 @@ class Workspace:
 
     def _serve(self, corpus: Corpus) -> None:
         """While the user reads the start page, load the kernels and count the corpus."""
-        self._service = ServedCorpus(corpus)
+        self._service = ServedCorpus(OpenStudies(corpus))
         self._warming = Job(lambda: warm_up(corpus))
 
     def _batch(self, batch: str) -> Path:

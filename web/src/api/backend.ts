@@ -7,6 +7,8 @@ export class Failure extends Error {
     message: string,
     readonly kind: "error" | "unavailable" | "unreachable" | "cancelled" = "error",
     readonly suggestions: string[] = [],
+    /** The word that the suggestions could replace. */
+    readonly word?: string,
   ) {
     super(message);
   }
@@ -31,6 +33,7 @@ interface Reply {
   result?: unknown;
   error?: string;
   suggestions?: string[];
+  word?: string;
 }
 
 /** JSON with its keys in order, so that equal arguments give equal text. */
@@ -43,7 +46,8 @@ export function keyOf(value: unknown): string {
 }
 
 function settle(reply: Reply): unknown {
-  if (reply.error !== undefined) throw new Failure(reply.error, "error", reply.suggestions);
+  if (reply.error !== undefined)
+    throw new Failure(reply.error, "error", reply.suggestions, reply.word);
   return reply.result;
 }
 
@@ -111,6 +115,7 @@ export interface WidgetModel {
   get(name: "start"): { options: Options; model: string; answers: Recorded[] };
   get(name: "selection"): string[];
   set(name: "selection", value: string[]): void;
+  set(name: "shown", value: { options: Options; model: string }): void;
   save_changes(): void;
   send(message: object): void;
   on(event: string, listener: (message: never) => void): void;
@@ -131,7 +136,10 @@ export function notebook(model: WidgetModel): Backend {
       const same = asked.every((entry) => given.some((other) => keyOf(other) === keyOf(entry)));
       const whole = asked.length === given.length;
       const result = same && (whole || call.question === "sample") ? find(call) : undefined;
-      return result ?? settle(await poll(model, call));
+      const stopped = () => {
+        throw new Failure("The notebook's kernel has stopped. Run this cell again.");
+      };
+      return result ?? settle(await poll(model, call).catch(stopped));
     },
   };
 }

@@ -45,6 +45,7 @@ export interface Corpus {
     words: number;
     types: number;
     layers: string[];
+    own_layers: string[];
     skipped: string[];
     notes: string[];
   };

@@ -113,7 +113,9 @@ export function BuildPage({ corpora, onReady }: { corpora: string[]; onReady: ()
               />
             </label>
           </div>
-          <p class="aside">Plain text, JSON Lines or CoNLL-U, also gzipped.</p>
+          <p class="aside">
+            Text, Word, PDF, HTML, XML, spreadsheets, JSON, CoNLL-U or vertical text, also zipped.
+          </p>
         </div>
         <div class="fields">
           <label for="corpus-name">Name</label>

@@ -29,10 +29,10 @@ export function CloudPage({ sample }: { sample: Sample }) {
   const cloud = useLatest(query);
   // The grid is filled in behind the first cloud.
   const ahead = sample.ids.length <= MOST_TOKENS_AHEAD || view.model !== "recommended";
-  const models = useQuery(
+  const grid = useQuery(
     "models",
     (cloud || query?.failure) && ahead ? ofModels(view.options) : null,
-  )?.data;
+  );
   const metadata = useMemo(() => metadataOf(sample), [sample]);
   const variables = useMemo(
     () => [...(cloud ? cloudVariables(cloud) : []), ...metadata],
@@ -44,7 +44,12 @@ export function CloudPage({ sample }: { sample: Sample }) {
     <main class="split">
       <section class="card">
         <div class="bar">
-          <ModelPicker word={sample.name} models={models} />
+          <ModelPicker word={sample.name} models={grid?.data} />
+          {grid?.failure && (
+            <button title={grid.failure.message} onClick={() => grid.start()}>
+              Compute the other models
+            </button>
+          )}
           <span class="grow" />
           <StyleMenu variables={variables} fields={TOKEN_STYLES} />
           <ToolPicker />

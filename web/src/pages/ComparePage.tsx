@@ -29,13 +29,15 @@ export function ComparePage({ sample }: { sample: Sample }) {
 }
 
 function Comparison({ sample, models }: { sample: Sample; models: Models }) {
-  const { view, update, theme } = useApp();
+  const { cache, view, update, theme } = useApp();
   const names = useMemo(() => {
-    const chosen = view.models.filter((name) => models.names.includes(name));
+    const chosen = view.models.filter((name) =>
+      (cache.backend.models ?? models.names).includes(name),
+    );
     return (
       chosen.length ? chosen : [RECOMMENDED, ...models.medoids.map(({ name }) => name)]
     ).slice(0, MOST_COMPARED);
-  }, [view.models, models]);
+  }, [view.models, models, cache]);
   const firstQuery = useQuery("cloud", { options: view.options, model: names[0] });
   const first = useLatest(firstQuery);
   const shared = useMemo(() => {

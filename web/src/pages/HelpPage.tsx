@@ -12,7 +12,8 @@ const KEYS = {
 };
 
 export function HelpPage() {
-  const { update } = useApp();
+  const { cache, update } = useApp();
+  const { kind } = cache.backend;
   const list = (entries: [string, string][]) => (
     <dl>
       {entries.map(([name, text]) => [
@@ -45,11 +46,12 @@ export function HelpPage() {
         </p>
         <p>
           In any plot, click a dot to select it, drag around many, hold Shift to add, and scroll to
-          zoom. The address of the page holds the whole view, so you can bookmark it. Words with a
-          dotted line explain themselves.
+          zoom.{" "}
+          {kind !== "notebook" && "The address holds the whole view, so you can bookmark it. "}Words
+          with a dotted line explain themselves.
         </p>
         <h2>Keyboard</h2>
-        {list(Object.entries(KEYS))}
+        {list(Object.entries(KEYS).slice(kind === "server" ? 0 : 1))}
         <h2>Terms</h2>
         {list(Object.entries(GLOSSARY).sort(([a], [b]) => a.localeCompare(b)))}
         <p class="aside">

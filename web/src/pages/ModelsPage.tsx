@@ -62,7 +62,7 @@ function ModelMap({
   models: Models;
   map: Answer<"model_map">;
 }) {
-  const { view, update, theme } = useApp();
+  const { cache, view, update, theme } = useApp();
   const { modelColour: colour, modelShape: shape, modelSize: size } = view;
   const variables = useMemo(() => [...models.facts, ...models.parameters].filter(varies), [models]);
   const channels = useMemo(
@@ -100,7 +100,8 @@ function ModelMap({
       </div>
     </>
   );
-  const compared = Math.min(selection.length, MOST_COMPARED);
+  const drawable = view.models.filter((name) => cache.backend.models?.includes(name) ?? true);
+  const compared = Math.min(drawable.length, MOST_COMPARED);
   return (
     <section class="card">
       <div class="bar">
@@ -113,7 +114,7 @@ function ModelMap({
           onClick={() => update({ page: "compare", panel: "" })}
         >
           {selection.length > compared
-            ? `Compare the first ${compared}`
+            ? `Compare the ${cache.backend.models ? "saved" : "first"} ${compared}`
             : `Compare ${compared ? counted(compared, "model") : "models"}`}
         </button>
         <span class="grow" />

@@ -109,7 +109,7 @@ export function Settings({ corpus, onClose }: { corpus: Corpus; onClose: () => v
   );
   const choice = (name: string) => (
     <select id={id + name} name={name}>
-      {CHOICES[name].map((option) => (
+      {[...CHOICES[name], ...(name === "layer" ? corpus.info.own_layers : [])].map((option) => (
         <option key={option} selected={option === values[name]}>
           {option}
         </option>

@@ -4,16 +4,18 @@ import { DataTable, type Field } from "../parts/DataTable";
 import { WordBox } from "../parts/WordBox";
 import { opening, useApp } from "../state/app";
 
+const nameOf = ({ options, name }: PastStudy) => options.words?.join("+") ?? name;
+
 export function StartPage({ corpus }: { corpus: Corpus }) {
   const { update } = useApp();
   const { info } = corpus;
   const fields: Field<PastStudy>[] = [
     {
       name: "word",
-      value: (study) => study.name,
+      value: nameOf,
       cell: (study) => (
         <button class="link" onClick={() => update(opening(study.options))}>
-          <bdi>{study.name}</bdi>
+          <bdi>{nameOf(study)}</bdi>
         </button>
       ),
     },

@@ -40,7 +40,8 @@ const FIELDS: Field<ClusterWord>[] = [
 
 /** Which context words mark which cluster. */
 export function Relevance({ sample, cloud }: CloudProps) {
-  const { view, update } = useApp();
+  const { cache, view, update } = useApp();
+  const fixed = cache.backend.kind === "saved";
   const [shown, setShown] = useState(VIEWS[0]);
   const query = useQuery("relevance", {
     options: view.options,
@@ -62,6 +63,7 @@ export function Relevance({ sample, cloud }: CloudProps) {
   ) => (
     <input
       {...{ type: "number", min: 0, max, step: max ? 0.05 : 1, "aria-label": label }}
+      disabled={fixed}
       defaultValue={limits[name]}
       onInput={({ currentTarget: { valueAsNumber: value } }) =>
         value >= 0 && value <= (max ?? 1e6) && set({ [name]: value })
@@ -100,11 +102,15 @@ export function Relevance({ sample, cloud }: CloudProps) {
   };
   return (
     <>
-      <div class="bar thresholds">
+      <div
+        class="bar thresholds"
+        title={fixed ? "A saved page holds these thresholds only." : undefined}
+      >
         <Term of="relevant">Relevant</Term> if in over {number("more_tokens_than", "Tokens")}{" "}
         tokens, with <Term of="recall" /> ≥ {number("recall", "Recall", 1)}
         <select
           aria-label="Or, or and"
+          disabled={fixed}
           value={limits.both ? "and" : "or"}
           onChange={(e) => set({ both: e.currentTarget.value === "and" })}
         >

@@ -17,15 +17,26 @@ export function Problem({ failure }: { failure: Failure }) {
   const message = suggestions.length
     ? failure.message.replace(/mean .*\?$/s, "mean:")
     : failure.message;
+  const { words = [], concordance, ...settings } = view.options;
+  const replacing = (word: string) => {
+    const replaced = words.map((old) => (old.normalize("NFC") === failure.word ? word : old));
+    return opening({ ...view.options, words: replaced.includes(word) ? replaced : [word] });
+  };
+  const adjusted = kind === "error" && !suggestions.length && Object.keys(settings).length > 0;
   return (
     <div class="notice problem" role="alert">
       <p>{message}</p>
       <div class="chips">
         {suggestions.map((word) => (
-          <button key={word} onClick={() => update(opening({ ...view.options, words: [word] }))}>
+          <button key={word} onClick={() => update(replacing(word))}>
             <bdi>{word}</bdi>
           </button>
         ))}
+        {adjusted && cache.backend.kind !== "saved" && (
+          <button onClick={() => update(opening(concordance ? { concordance } : { words }))}>
+            Back to the default settings
+          </button>
+        )}
         {kind !== "error" && <button onClick={() => cache.retryFailed()}>Retry</button>}
       </div>
     </div>
