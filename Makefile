@@ -4,6 +4,7 @@ export PATH := $(PATH):$(CURDIR)/$(BIN)
 
 SCRIPT := src/firth/server/static/explorer.js
 WEB := $(shell git ls-files web 2>/dev/null)
+MODELS := en_core_web_sm es_core_news_md
 
 .PHONY: demo test lint browser benchmarks
 
@@ -11,7 +12,7 @@ WEB := $(shell git ls-files web 2>/dev/null)
 demo: $(SCRIPT)
 	$(BIN)/firth demo $(DEMO)
 
-test: lint browser
+test: lint browser .venv/models
 	$(BIN)/pytest
 
 lint: .venv/dev $(SCRIPT)
@@ -22,13 +23,21 @@ lint: .venv/dev $(SCRIPT)
 	cd web && npm run --silent check
 
 benchmarks: .venv/dev $(SCRIPT) browser
-	for name in $(or $(ONLY),study corpus scale explorer); do $(BIN)/python benchmarks/$$name.py || exit 1; done
+	for name in $(or $(ONLY),study corpus readers scale explorer); do $(BIN)/python benchmarks/$$name.py || exit 1; done
 
 # The tests use a Chromium on the path, or else Playwright's own.
 browser: .venv/dev
 	@command -v "$${CHROMIUM:-chromium}" || command -v chromium-browser || command -v google-chrome \
 		|| { [ "$$(id -u)" = 0 ] && apt-get update -qq && apt-get install -y -qq chromium; } \
 		|| $(BIN)/playwright install chromium
+
+# spaCy's models, for the tests of --tagger: from conda-forge if micromamba is at hand.
+.venv/models: | .venv/dev
+	if command -v micromamba; then \
+		micromamba create --quiet --yes --no-deps --prefix ./$@ --channel conda-forge $(MODELS:%=spacy-model-%); \
+	else \
+		for model in $(MODELS); do $(BIN)/python -m spacy download $$model || exit 1; done; mkdir $@; \
+	fi
 
 .venv/pyvenv.cfg:
 	$(PYTHON) -m venv .venv

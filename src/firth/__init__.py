@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from firth.clouds.study import Study, study
     from firth.corpus.building import build
     from firth.corpus.corpus import Corpus, load
+    from firth.corpus.inspection import merged_forms, normalize, suspect_lemmas
+    from firth.corpus.layers import add_layer, remove_layer
     from firth.corpus.matrix import LabelledMatrix
     from firth.stats.concordance import concordance
     from firth.stats.frequency import frequencies
@@ -24,6 +26,11 @@ _HOMES = {
     "Grid": "clouds.grid",
     "LabelledMatrix": "corpus.matrix",
     "Study": "clouds.study",
+    "add_layer": "corpus.layers",
+    "merged_forms": "corpus.inspection",
+    "normalize": "corpus.inspection",
+    "remove_layer": "corpus.layers",
+    "suspect_lemmas": "corpus.inspection",
     "associations": "words.cooccurrence",
     "build": "corpus.building",
     "concordance": "stats.concordance",
@@ -41,13 +48,18 @@ __all__ = [
     "LabelledMatrix",
     "Study",
     "__version__",
+    "add_layer",
     "associations",
     "build",
     "concordance",
     "cooccurrences",
     "frequencies",
     "load",
+    "merged_forms",
+    "normalize",
+    "remove_layer",
     "study",
+    "suspect_lemmas",
 ]
 
 

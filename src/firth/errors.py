@@ -35,6 +35,7 @@ class UnknownWordError(FirthError):
         hint = f" Did you mean {', '.join(suggestions)}?" if suggestions else ""
         super().__init__(message + hint)
         self.suggestions = list(suggestions)
+        self.word: str | None = None
 
 
 def require_choice(name: str, value: object, choices: Collection[object]) -> None:

@@ -99,6 +99,40 @@ def test_a_mistake_gives_one_message_and_status_2(run, banks, tmp_path, argument
     assert not list(tmp_path.iterdir())
 
 
+def test_no_result_is_saved_over_an_input(run, banks, tmp_path):
+    firth.concordance(banks, "bank").write_csv(tmp_path / "lines.csv")
+    before = (tmp_path / "lines.csv").read_bytes()
+    built = firth.build(tmp_path / "lines.csv", tmp_path / "c")
+    for arguments in (["study", banks.path, "--concordance", "lines.csv"], ["freq", built.path]):
+        assert "one of your input files" in run(*arguments, "-o", "./lines.csv")[2]
+    assert (tmp_path / "lines.csv").read_bytes() == before
+
+
+def test_freq_and_kwic_take_a_layer_and_a_subcorpus(run, banks):
+    where = ["--where", "Topic = 'river'", "--format", "json"]
+    rows = json.loads(run("freq", banks.path, "--layer", "lemma", *where)[1])
+    assert {"word": "bank", "count": 80} in rows
+    assert len(json.loads(run("kwic", banks.path, "bank", "--layer", "norm", *where)[1])) == 60
+    _, out, err = run("kwic", banks.path, "bank, otter")
+    assert (out.count("\n"), "--top 0 gives all" in err) == (30, True)
+
+
+def test_normalize_shows_records_and_removes(run, tmp_path):
+    (tmp_path / "rules.txt").write_text("á → a\nfué -> fue\n", encoding="utf-8")
+    choices = ["--spelling", "rules.txt", "--strip-markup", "--format", "json"]
+    rows = json.loads(run("normalize", "_Fué_ á ver qué está", "--lang", "es", *choices)[1])
+    assert [row["norm"] for row in rows] == ["fue", "a", "ver", "qué", "está"]
+    assert list(rows[4].values()) == ["está", "está", "esta", "estar", True]
+    firth.build(["Fué á ver a Ana.", "Ella fue a casa."], "c.firth", lang="es")
+    merged = json.loads(
+        run("normalize", "c.firth", "--base", "norm", "--save", "modern", *choices)[1]
+    )
+    assert [row["forms"] for row in merged] == [["a", "á"], ["fue", "fué"]]
+    assert run("freq", "c.firth", "--layer", "modern")[1].split()[2:4] == ["a", "3"]
+    assert run("normalize", "c.firth", "--remove", "modern")[0] == 0
+    assert "layer cannot be 'modern'" in run("freq", "c.firth", "--layer", "modern")[2]
+
+
 def test_corpus_text_cannot_steer_the_terminal(run, corpus_of):
     corpus = corpus_of({"a.jsonl": json.dumps({"id": "\x1b[2J[red]x", "text": "a"})})
     assert " [2J[red]x" in run("info", corpus.path, "--documents")[1]

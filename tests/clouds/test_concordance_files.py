@@ -46,8 +46,8 @@ def test_bare_quotation_marks_and_quoted_line_breaks(tmp_path):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("", "is empty"),
-        ("a\tb\tc\n", "no header line with the columns left, target and right"),
+        ("", "it is empty"),
+        ("a\tb\tc\n1\t2\t3\n", "needs a header with the columns left, target and right"),
         ("left,target,right\na,b,c,d\n", "line 2: 4 cells"),
         ('left,target,right\n"a,b,c\n', "quotation mark"),
         ("left,target,right\na,b,c\na,,c\n", "row 2 has no target"),

@@ -81,12 +81,12 @@ def test_json_lines_keep_their_ids_and_typed_metadata(corpus_of):
         ("a.jsonl:2", 0),
         ("7~2", 2),
     ]
-    assert "repeat an earlier id" in corpus.manifest.notes[0]
+    assert "repeat an earlier id" in corpus.manifest.notes[1]
 
 
 def test_the_text_field_can_be_named(corpus_of):
     files = jsonl({"title": "a", "speech": "b c"})
-    with pytest.raises(InputError, match="--text-column: title, speech"):
+    with pytest.raises(InputError, match="no column of running text"):
         corpus_of(files)
     assert forms(corpus_of(files, text_column="speech")) == ["b", "c"]
 
@@ -119,6 +119,7 @@ def test_multiword_tokens_share_a_span_and_empty_nodes_are_no_words(corpus_of):
         "mar.",
     )
     assert firth.concordance(corpus, "mar")["left"].item() == "del"
+    assert firth.concordance(corpus, "Del")["id"].to_list() == ["a.conllu#1"]
 
 
 def test_missing_annotation_falls_back_to_the_form(corpus_of):

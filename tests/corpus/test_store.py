@@ -97,7 +97,7 @@ def test_memory_follows_the_shard_not_the_corpus(tmp_path, monkeypatch):
         ("a.txt", b"", "no text in .* is empty"),
         ("a.txt", b" \r\n\n", "no text in .* is empty"),
         ("a.txt", bytes(range(256)) * 8, "not a text file"),
-        ("a.txt.gz", b"plain", "not a gzip file"),
+        ("a.txt.gz", b"plain", "not compressed as its name says"),
         ("a.jsonl", b'{"text": ""}', "no text in"),
         ("a.txt", None, "does not exist"),
     ],
@@ -112,12 +112,18 @@ def test_bad_input_gets_a_message_and_leaves_nothing(tmp_path, name, content, me
 
 def test_files_left_out_of_a_folder_are_reported(corpus_of):
     corpus = corpus_of(
-        {"a.txt": "x", "b.txt": "", "c.png": b"\x89PNG", "d.txt": bytes(range(256)), ".git/e": "y"}
+        {
+            "a.txt": "x",
+            "b.txt": "",
+            "c.png": b"text all the same",
+            "d.txt": bytes(range(256)),
+            ".git/e": "y",
+        }
     )
     assert forms(corpus) == ["x"]
     assert corpus.info()["skipped"] == [
         "b.txt (empty)",
-        "c.png (not a format that Firth reads)",
+        "c.png (not in a format that Firth reads)",
         "d.txt (not a text file)",
     ]
 
@@ -183,6 +189,7 @@ def test_building_nearby_never_replaces_another_corpus(texts, tmp_path):
         building.build_nearby([source], tmp_path, "c").name for source in (texts, other, texts)
     ]
     assert names == ["c", "c-2", "c"]
+    assert building.build_nearby([texts], tmp_path, "c", split=20).name == "c-3"
 
 
 @pytest.mark.parametrize(

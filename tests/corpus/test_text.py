@@ -42,7 +42,7 @@ def test_tokens(corpus_of, text, expected):
 def test_tokens_point_into_the_text_and_lose_nothing_visible(text):
     data = text.encode()
     tokens = tokenize(data, "en")
-    found = tokens.forms.gather(tokens.ids).to_list()
+    found = tokens.lexicon["form"].gather(tokens.ids).to_list()
     assert all(
         data[start:].startswith(form.encode())
         for start, form in zip(tokens.starts, found, strict=True)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from firth.cli.options import CorpusPath, Format, Lang, Split, TableFile, Top
+from firth.cli.options import CorpusPath, Format, Lang, Split, TableFile, Tagger, Top
 
 if TYPE_CHECKING:
     from firth.corpus.corpus import Corpus
@@ -14,27 +14,58 @@ _LISTED = 10
 
 
 def build(
-    sources: Annotated[list[Path], typer.Argument(metavar="SOURCE...", help="Files or folders.")],
+    sources: Annotated[
+        list[Path], typer.Argument(metavar="SOURCE...", help="Files, folders or archives.")
+    ],
     output: Annotated[
         Path, typer.Option("--output", "-o", metavar="CORPUS", help="The folder to make.")
     ],
     lang: Lang = None,
     split: Split = None,
+    headings: Annotated[
+        str | None,
+        typer.Option(metavar="PATTERN", help='Lines that begin a document: "CHAPTER [IVXL]+".'),
+    ] = None,
+    metadata: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="TABLE|PATTERN", help='A table, or file names such as "{year}-{author}.txt".'
+        ),
+    ] = None,
+    tagger: Tagger = None,
     encoding: Annotated[
         str | None, typer.Option(metavar="NAME", help="Such as cp1252. Detected if not given.")
     ] = None,
     text_column: Annotated[
-        str | None, typer.Option(metavar="NAME", help="The field that holds the text.")
+        str | None, typer.Option(metavar="NAME", help="The column that holds the text.")
+    ] = None,
+    columns: Annotated[
+        str | None, typer.Option(metavar="NAMES", help="Of vertical text, such as word,tag,lemma.")
+    ] = None,
+    element: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME", help="The element that is a document, in XML or vertical text."
+        ),
     ] = None,
 ) -> None:
-    """Make a corpus from plain text, JSON Lines or CoNLL-U."""
+    """Make a corpus from text files, Word, PDF, HTML, XML, tables, CoNLL-U or vertical text."""
     import firth
 
-    report_built(
-        firth.build(
-            sources, output, lang=lang, split=split, encoding=encoding, text_column=text_column
-        )
+    corpus = firth.build(
+        sources,
+        output,
+        lang=lang,
+        split=split,
+        headings=headings,
+        metadata=metadata,
+        tagger=tagger,
+        encoding=encoding,
+        text_column=text_column,
+        columns=columns,
+        element=element,
     )
+    report_built(corpus)
 
 
 def report_built(corpus: "Corpus") -> None:
@@ -61,7 +92,13 @@ def info(
     documents: Annotated[
         bool, typer.Option("--documents", help="List the documents instead.")
     ] = False,
-    top: Top = 0,
+    files: Annotated[
+        bool, typer.Option("--files", help="List each file's format and encoding.")
+    ] = False,
+    duplicates: Annotated[
+        bool, typer.Option("--duplicates", help="List repeated documents.")
+    ] = False,
+    top: Top = None,
     file_format: Format = None,
     output: TableFile = None,
 ) -> None:
@@ -73,14 +110,19 @@ def info(
     from firth.cli.output import Output, cell_text, plain
 
     out, opened = Output(file_format, output), firth.load(corpus)
+    out.spare(corpus=opened)
     if documents:
         out.table(opened.documents, top)
+    elif files:
+        out.table(pl.DataFrame(opened.manifest.sources), top)
+    elif duplicates:
+        out.table(opened.duplicates, top)
     elif out.format != "table":
-        out.table(pl.DataFrame([opened.info()]))
+        out.table(pl.DataFrame([opened.info()]), top)
     else:
         facts = Table(box=None, show_header=False, pad_edge=False)
         for name, value in opened.info().items():
-            if value != []:
+            if value not in ([], None):
                 text = f"{value:,}" if type(value) is int else cell_text(value)
                 facts.add_row(plain(name.replace("_", " "), "bold"), plain(text))
         out.text(facts)

@@ -6,12 +6,15 @@ from typing import Annotated
 
 import typer
 
-from firth.cli import corpus, explore, study
+from firth.cli import corpus, explore, normalize, study, words
 from firth.errors import FirthError
 from firth.version import __version__
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (explore.demo, corpus.build, corpus.info, study.study, explore.explore):
+for command in (
+    *(explore.demo, explore.explore, corpus.build, corpus.info, study.study),
+    *(words.freq, words.kwic, normalize.normalize),
+):
     app.command()(command)
 
 

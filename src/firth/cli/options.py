@@ -16,16 +16,34 @@ TableFile = Annotated[
         "--output", "-o", metavar="FILE", help="Save as .csv, .tsv, .json, .xlsx or .parquet."
     ),
 ]
-Top = Annotated[int, typer.Option(min=0, metavar="N", help="Give the first N rows; 0 gives all.")]
+Top = Annotated[
+    int | None,
+    typer.Option(
+        min=0,
+        metavar="N",
+        help="The first N rows; 0 gives all. By default 30 to read, all to save.",
+    ),
+]
+Layer = Annotated[
+    str,
+    typer.Option(
+        metavar="NAME", help="What counts as one word: type, lemma, stem, norm, form or your own."
+    ),
+]
+Where = Annotated[
+    str | None, typer.Option(metavar="CONDITION", help='Only some documents: "year >= 1900".')
+]
+Tagger = Annotated[
+    str | None,
+    typer.Option(metavar="spacy:MODEL|none", help="Add tags, lemmas and dependencies to raw text."),
+]
 Lang = Annotated[
     str | None,
     typer.Option(metavar="CODE", help="The language, such as en. Identified if not given."),
 ]
 Split = Annotated[
     str | None,
-    typer.Option(
-        metavar="lines|paragraphs", help="Make each a document. By default a file is one."
-    ),
+    typer.Option(metavar="lines|paragraphs|N", help="Make each, or every N words, a document."),
 ]
 Port = Annotated[
     int | None,

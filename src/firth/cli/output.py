@@ -2,9 +2,12 @@
 
 import re
 import sys
+from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import polars as pl
+from rich.cells import cell_len
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
@@ -13,9 +16,13 @@ from firth.errors import SettingError, require_choice
 from firth.exchange.tables import FILE_FORMATS, TEXT_FORMATS, table_text, write_table
 from firth.files import require_writable, saving
 
+if TYPE_CHECKING:
+    from firth.corpus.corpus import Corpus
+
 # A corpus must not be able to send commands to the terminal.
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 _WIDTH_IN_FILES = 140
+_ROWS_TO_READ = 30
 
 
 def plain(value: object, style: str = "") -> Text:
@@ -46,7 +53,7 @@ class Output:
             raise SettingError(
                 f"--format {file_format} does not fit the name {path}. Leave it out."
             )
-        if path and suffix not in (*known, "txt") and file_format is None:
+        if path and suffix not in known and file_format is None:
             endings = ", ".join(f".{name}" for name in known)
             raise SettingError(
                 f"Cannot tell how to save {path}. End the name in one of: {endings}."
@@ -54,10 +61,34 @@ class Output:
         self.format = suffix if suffix in known else file_format or "table"
         self.path = path
 
-    def table(self, table: pl.DataFrame, top: int = 0) -> None:
+    def spare(self, *inputs: Path | None, corpus: "Corpus | None" = None) -> None:
+        """Refuse to save over what the result was made from."""
+        path = self.path
+        if path is None or not path.exists():
+            return
+        names = (
+            {file["name"].rpartition("/")[2] for file in corpus.manifest.sources}
+            if corpus is not None
+            else ()
+        )
+        if path.name in names or any(
+            given and given.exists() and given.samefile(path) for given in inputs
+        ):
+            raise SettingError(
+                f"{path} is one of your input files, and was left as it is. Choose another name."
+            )
+
+    def table(
+        self,
+        table: pl.DataFrame,
+        top: int | None,
+        layout: Callable[[pl.DataFrame], Table] | None = None,
+    ) -> None:
+        if top is None and self.format == "table" and not self.path:
+            top = _ROWS_TO_READ
         shown = table.head(top) if top else table
         if self.format == "table":
-            self.text(readable(shown))
+            self.text((layout or readable)(shown))
         elif self.path:
             write_table(shown, self.path, self.format)
             self.saved()
@@ -89,6 +120,33 @@ def readable(table: pl.DataFrame) -> Table:
     for row in table.iter_rows():
         shown.add_row(*(plain(cell_text(value)) for value in row))
     return shown
+
+
+def aligned_lines(lines: pl.DataFrame) -> Table:
+    shown = Table(box=None, show_header=False, pad_edge=False)
+    ids = int(lines["id"].str.len_chars().to_numpy().max(initial=0))
+    for name, *line in lines.select("id", "left", "target", "right").iter_rows():
+        shown.add_row(
+            plain(name, "dim"), centred_line(*line, width=max(40, console().width - ids - 3))
+        )
+    return shown
+
+
+def centred_line(left: str, target: str, right: str, *, width: int) -> Text:
+    side = (width - 14) // 2
+    left = _fitted(left[::-1], side)[::-1]
+    padded = f"{' ' * (side - cell_len(left))}{left} "
+    return plain(padded) + plain(target, "bold cyan") + plain(f" {_fitted(right, side)}")
+
+
+def _fitted(text: str, cells: int) -> str:
+    """Cut text to a width, between words where it has any."""
+    if cell_len(text) <= cells:
+        return text
+    text = text[:cells]
+    while cell_len(text) > cells:
+        text = text[:-1]
+    return text.rpartition(" ")[0] or text
 
 
 def cell_text(value: object) -> str:

@@ -4,11 +4,10 @@ from collections.abc import Iterator
 from typing import Any
 
 import polars as pl
-from rich.cells import cell_len
 from rich.table import Table
 from rich.text import Text
 
-from firth.cli.output import console, plain, readable
+from firth.cli.output import centred_line, console, plain, readable
 from firth.clouds.cloud import Cloud
 from firth.clouds.study import Study
 
@@ -37,7 +36,7 @@ def report(study: Study, model: str | None, examples: int) -> Iterator[Text | Ta
 
 
 def _clusters(cloud: Cloud, count: int) -> Iterator[Text]:
-    examples, side = cloud.examples(count), (console().width - 20) // 2
+    examples = cloud.examples(count)
     if not (cloud.clusters["cluster"] > 0).any():
         yield plain("\nNo clusters: no group of tokens stands apart from the others.")
     for cluster in cloud.clusters.iter_rows(named=True):
@@ -48,14 +47,8 @@ def _clusters(cloud: Cloud, count: int) -> Iterator[Text]:
             f"  {_facts(cluster)}", "dim"
         )
         own = examples.filter(pl.col("cluster") == cluster["cluster"])
-        for left, target, right in own.select("left", "target", "right").iter_rows():
-            left = _fitted(left[::-1], side)[::-1]
-            padding = " " * (3 + side - cell_len(left))
-            yield (
-                plain(f"{padding}{left} ")
-                + plain(target, "bold cyan")
-                + plain(f" {_fitted(right, side)}")
-            )
+        for line in own.select("left", "target", "right").iter_rows():
+            yield plain("   ") + centred_line(*line, width=console().width - 6)
 
 
 def _facts(cluster: dict[str, Any]) -> str:
@@ -64,16 +57,6 @@ def _facts(cluster: dict[str, Any]) -> str:
     if cluster["repeated"]:
         facts.append(f"{cluster['repeated']:,} in repeated sentences")
     return ", ".join(facts)
-
-
-def _fitted(text: str, cells: int) -> str:
-    """Cut text to a width, between words where it has any."""
-    if cell_len(text) <= cells:
-        return text
-    text = text[:cells]
-    while cell_len(text) > cells:
-        text = text[:-1]
-    return text.rpartition(" ")[0] or text
 
 
 def _medoids(study: Study) -> pl.DataFrame:

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from firth.cli.options import CorpusPath, Format, Top
+from firth.cli.options import CorpusPath, Format, Layer, Top, Where
 from firth.errors import SettingError, require_choice
 
 _CLOUD_TABLES = ("clusters", "tokens", "context-words", "word-map", "lost")
@@ -26,17 +26,9 @@ def study(
         Path | None, typer.Option(metavar="FILE", help="Study your own lines: left, target, right.")
     ] = None,
     tokens: Annotated[str, typer.Option(metavar="N|all", help="The size of the sample.")] = "300",
-    where: Annotated[
-        str | None,
-        typer.Option(metavar="CONDITION", help='Sample from some documents: "year >= 1900".'),
-    ] = None,
+    where: Where = None,
     seed: Annotated[int, typer.Option(metavar="N", help="For the sample and the plots.")] = 8541,
-    layer: Annotated[
-        str,
-        typer.Option(
-            metavar="NAME", help="What counts as one word: type, lemma, stem, norm, form."
-        ),
-    ] = "type",
+    layer: Layer = "type",
     grid: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="A TOML file that changes the grid of models."),
@@ -63,7 +55,7 @@ def study(
             metavar="NAME", help=f"Give one table: {', '.join(_CLOUD_TABLES + _STUDY_TABLES)}."
         ),
     ] = None,
-    top: Top = 0,
+    top: Top = None,
     file_format: Format = None,
     output: Annotated[
         Path | None,
@@ -86,8 +78,10 @@ def study(
         require_choice("--table", table, _CLOUD_TABLES + _STUDY_TABLES)
     if tokens != "all" and not tokens.isdecimal():
         raise SettingError(f'--tokens takes a whole number or "all", not {tokens!r}.')
+    opened = firth.load(corpus)
+    out.spare(concordance, grid, corpus=opened)
     result = firth.study(
-        corpus,
+        opened,
         words or None,
         concordance=concordance,
         tokens=None if tokens == "all" else int(tokens),

@@ -25,7 +25,7 @@ class Background:
         self.min_count = grid.min_count or frequency_floor(corpus.word_count)
         self.size = int((self.layer.counts >= self.min_count).sum())
         self.window = (grid.association_window, grid.association_window)
-        self.eligible = ~self.layer.in_classes("PUNCT")
+        self.eligible = self.layer.is_word
         self.eligible[self.size :] = False
         self._pools: dict[str, Bools] = {}
 

@@ -247,9 +247,6 @@ class Cloud(Viewable):
     def panel(self) -> Panel:
         return Panel(self.title, self.tokens, self.clusters, len(self.lost), self.settings)
 
-    def _selectable(self) -> pl.DataFrame:
-        return pl.concat([self.tokens, self.lost.drop("reason")], how="diagonal")
-
     def _shown_model(self) -> str:
         return self.name
 

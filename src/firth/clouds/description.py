@@ -19,14 +19,14 @@ _PHRASES = (slice(1, 4), slice(0, 3), slice(2, 5), slice(1, 3), slice(2, 4))
 
 def cluster_name(phrase: str | None, words: list[str]) -> str:
     """Return the phrase, then the words that are not in it."""
-    in_phrase = (phrase or "").split()
+    in_phrase = (phrase or "").lower().split()
     others = [word for word in words if word.lower() not in in_phrase]
     return ", ".join([f"“{phrase}”"] * bool(phrase) + others) or "no word stands out"
 
 
 class Describer:
     def __init__(self, contexts: Contexts, targets: pl.Series) -> None:
-        self._contexts, self._targets = contexts, targets.str.to_lowercase().to_list()
+        self._contexts, self._targets = contexts, targets.to_list()
 
     def context_words(self, selection: Selection, labels: Ints) -> pl.DataFrame:
         """Return how well each word marks each cluster; `labels` covers the whole sample.
@@ -68,6 +68,7 @@ class Describer:
         entries = occurrences.stream.entries_at(selection.positions)
         owners, forms = labels[selection.tokens], occurrences.vocabulary["form"]
         names: list[list[str]] = [[]]
+        targets = {target.lower() for target in self._targets}
         for cluster in range(1, labels.max() + 1):
             rows = np.flatnonzero((clusters == cluster) & (hits >= 2) & (keyness > 0))
             rows = rows[np.argsort(-keyness[rows], kind="stable")][:MOST_NAME_WORDS]
@@ -79,17 +80,20 @@ class Describer:
                 Counter(own_entries[own_words == word].tolist()).most_common(1)
                 for word in words[rows]
             )
-            names.append(list(dict.fromkeys(forms[found[0][0]] for found in commonest)))
+            written = dict.fromkeys(forms[found[0][0]] for found in commonest)
+            names.append([form for form in written if form.lower() not in targets])
         return names
 
     def phrase(self, members: Ints) -> str | None:
         """Return the longest phrase around the target that half of these tokens stand in."""
         around = [self._around[member] for member in members.tolist()]
         for part in _PHRASES:
-            phrases = Counter(words[part] for words in around if None not in words[part])
-            for words, count in phrases.most_common(1):
+            phrases = [
+                " ".join(map(str, words[part])) for words in around if None not in words[part]
+            ]
+            for lowered, count in Counter(map(str.lower, phrases)).most_common(1):
                 if 2 * count >= len(members):
-                    return " ".join(map(str, words))
+                    return Counter(p for p in phrases if p.lower() == lowered).most_common(1)[0][0]
         return None
 
     @cached_property
@@ -111,7 +115,7 @@ class Describer:
             contexts.occurrences.stream.entries_at(positions[inside])
         ]
         words = np.full(positions.shape, None)
-        words[inside] = np.where(entries["word_class"] == "PUNCT", None, entries["norm"])  # type: ignore[call-overload]
+        words[inside] = np.where(entries["word_class"] == "PUNCT", None, entries["form"])  # type: ignore[call-overload]
         return [
             (a, b, target, c, d)
             for (a, b, c, d), target in zip(words.tolist(), self._targets, strict=True)

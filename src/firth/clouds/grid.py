@@ -20,7 +20,7 @@ from firth.clouds.relations import level_count, parse_pattern
 from firth.errors import SettingError, require_choice, require_number, require_whole
 from firth.language.word_classes import UNIVERSAL_TAGS
 from firth.numeric.association import MEASURES
-from firth.reading.decoding import open_text
+from firth.reading.decoding import read_text
 from firth.words.counting import WIDEST_WINDOW, as_window
 
 MOST_MODELS = 2000
@@ -94,8 +94,7 @@ class Grid:
     @classmethod
     def read(cls, path: str | os.PathLike[str]) -> "Grid":
         """Read a TOML file that gives some of the axes, such as `windows = [2, 5]`."""
-        with open_text(Path(path)) as file:
-            text = file.read()
+        text = read_text(Path(path))
         try:
             values = tomllib.loads(text)
             return cls.from_dict(values["grid"] if list(values) == ["grid"] else values)
@@ -122,7 +121,7 @@ class Grid:
         if not contexts:
             raise SettingError(
                 "This grid has only dependency models, and these tokens have no dependencies. "
-                "Add windows to the grid, or build the corpus from parsed CoNLL-U."
+                "Add windows to the grid, or build the corpus with --tagger."
             )
         axes = product(contexts, self.ppmi, self._axis("lengths"), self.pools)
         return [GridModel(*values) for values in axes]

@@ -14,7 +14,11 @@ from firth.errors import SettingError
 
 
 def remember(workbench: Workbench) -> None:
-    derived, settings, sample = workbench.corpus.derived, workbench.settings, workbench.sample
+    derived, settings, sample = (
+        workbench.corpus.original.derived,
+        workbench.settings,
+        workbench.sample,
+    )
     if workbench.concordance is not None:
         lines = {"lines": workbench.concordance}
         derived.fetch("concordances", {"digest": settings.concordance}, lambda: lines)
@@ -40,7 +44,7 @@ def past_studies(corpus: Corpus) -> list[dict[str, Any]]:
 def stored_concordance(corpus: Corpus, settings: Settings) -> pl.DataFrame | None:
     if settings.concordance is None:
         return None
-    stored = corpus.derived.read("concordances", key_of({"digest": settings.concordance}))
+    stored = corpus.original.derived.read("concordances", key_of({"digest": settings.concordance}))
     if stored is None:
         raise SettingError(
             "The concordance of this study is no longer stored with the corpus. "

@@ -12,10 +12,10 @@ from firth.corpus.query import match_words
 from firth.corpus.sharding import make_shard
 from firth.corpus.stream import TokenStream
 from firth.language.normalization import lemmatize
+from firth.language.segmentation import NO_TAGGER, Segmenter
 from firth.language.word_classes import classify
 from firth.numeric.arrays import Bools, Ints
 from firth.reading.passages import Passage
-from firth.reading.reader import Batch
 from firth.words.counting import Window, count_around
 
 
@@ -67,10 +67,16 @@ def concordance_occurrences(
     """
     texts = table.select(pl.concat_str("left", "target", "right", separator=" ")).to_series()
     passage = Passage(texts.to_list(), table["id"].to_list(), "concordance")
-    shard, lexicon, documents, *_ = make_shard(Batch([passage], annotated=False), corpus.language)
+    # A model is not loaded for this: words are looked up in the corpus, and get its tags.
+    plain = corpus.manifest.settings["tagger"] == NO_TAGGER
+    shard, lexicon, documents, *_ = make_shard(
+        [passage], Segmenter.of(corpus.language, NO_TAGGER if plain else None)
+    )
     shard.arrays["entries"] = np.arange(len(lexicon))
+    lexicon = lexicon.with_columns(norm=corpus.norms(lexicon["form"]))
     first_bytes = documents["first_byte"].to_numpy()
-    stream = TokenStream([shard], documents["first_token"].to_numpy(), first_bytes)
+    last_bytes = pl.Series(first_bytes) + texts.str.len_bytes()
+    stream = TokenStream([shard], documents.with_columns(last_byte=last_bytes))
 
     starts = first_bytes + table["left"].str.len_bytes().to_numpy() + 1
     first = np.searchsorted(shard["starts"], starts)
@@ -106,7 +112,7 @@ def _look_up(lexicon: pl.DataFrame, corpus: Corpus, background: Background) -> I
             best[column], best["word"], default=None, return_dtype=pl.Int32
         )
 
-    layer = background.layer.name
+    layer = corpus.kind_of(background.layer.name)
     words = (
         commonest("form", lexicon["form"])
         if layer == "form"

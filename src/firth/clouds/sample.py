@@ -8,11 +8,10 @@ import polars as pl
 from firth.clouds.settings import FEWEST_TOKENS, MOST_TOKENS, Settings
 from firth.corpus.corpus import Corpus
 from firth.corpus.derived import Bundle
-from firth.corpus.filters import matching_documents
+from firth.corpus.filters import find_where
 from firth.corpus.lines import corpus_lines, one_line
 from firth.corpus.query import match_words
 from firth.errors import SettingError, TooFewTokensError
-from firth.language.normalization import normalize
 from firth.language.word_classes import CONTENT
 from firth.numeric.arrays import Ints, scramble
 from firth.reading.metadata import free_names
@@ -28,12 +27,8 @@ def sample_corpus(corpus: Corpus, settings: Settings) -> Bundle:
     changes little when documents are added, and a larger one holds every smaller one.
     """
     match = match_words(corpus, settings.words, settings.layer)
-    positions = corpus.stream.find(match.entries)
-    place = f"in {corpus.name}"
-    if settings.where:
-        inside = matching_documents(corpus, settings.where)
-        positions = positions[inside[corpus.stream.documents_at(positions)]]
-        place = f"where {settings.where}"
+    positions = find_where(corpus, match.entries, settings.where)
+    place = f"where {settings.where}" if settings.where else f"in {corpus.name}"
     _require_count(len(positions), settings, f'"{match.name}"', place)
     documents = corpus.stream.documents_at(positions)
     held, first, document_of = np.unique(documents, return_index=True, return_inverse=True)
@@ -48,11 +43,13 @@ def sample_corpus(corpus: Corpus, settings: Settings) -> Bundle:
     chosen = positions[np.sort(drawn)]
     classes = corpus.vocabulary["word_class"].gather(corpus.stream.entries_at(chosen))
     entries, times = np.unique(corpus.stream.entries_at(positions), return_counts=True)
-    spelling = "form" if settings.layer == "form" else "norm"
+    spelling = "form" if corpus.kind_of(settings.layer) == "form" else "norm"
     return {
         "name": match.name,
         "occurrences": len(positions),
-        "forms": _count_forms(corpus.vocabulary[spelling].gather(entries), times),
+        "forms": _count_forms(
+            corpus.vocabulary[entries].select(pl.coalesce("surface", spelling)).to_series(), times
+        ),
         "target_class": classes.mode().sort()[0],
         "parsed": corpus.is_parsed,
         "lines": _with_free_names(corpus_lines(corpus, chosen)),
@@ -65,7 +62,7 @@ def sample_concordance(table: pl.DataFrame, corpus: Corpus, settings: Settings) 
     """Take rows of a user's concordance, by a hash of the seed and their ids."""
     _require_count(len(table), settings, "The target", "in the concordance")
     drawn = np.argsort(_lots(table["id"], settings.seed), kind="stable")[: settings.tokens]
-    forms = _count_forms(normalize(table["target"], corpus.language), np.ones(len(table), np.int64))
+    forms = _count_forms(corpus.norms(table["target"]), np.ones(len(table), np.int64))
     lines = table[np.sort(drawn)].with_columns(one_line(pl.col("left", "target", "right")))
     return {
         "name": forms["form"][0],

@@ -36,7 +36,8 @@ class Settings:
     project_on: str = "E"
 
     def __post_init__(self) -> None:
-        require_choice("layer", self.layer, STUDY_LAYERS)
+        if self.layer == "tag" or not isinstance(self.layer, str):
+            require_choice("layer", self.layer, STUDY_LAYERS)
         require_choice("model_distance", self.model_distance, MODEL_DISTANCES)
         require_choice("projection", self.projection, PROJECTIONS)
         require_choice("project_on", self.project_on, ("E", "S"))

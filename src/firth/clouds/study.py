@@ -25,9 +25,10 @@ from firth.clouds.viewing import Viewable
 from firth.clouds.workbench import RECOMMENDED, Workbench
 from firth.corpus.corpus import Corpus, load
 from firth.corpus.derived import Bundle
+from firth.corpus.layers import through
 from firth.corpus.query import as_words
 from firth.errors import SettingError
-from firth.language.word_classes import function_words
+from firth.language.word_classes import CONTENT, function_words
 from firth.numeric.arrays import Floats
 from firth.numeric.nmds import nmds
 from firth.plots.clouds import draw_clouds
@@ -65,7 +66,8 @@ def study(
     concordance     in place of a word: your own lines, with the columns left, target and right
     tokens          the size of the sample; None takes every occurrence
     where           sample only from documents that meet a condition: "year >= 1900"
-    layer           what counts as one word: type (lemma and tag), lemma, stem, norm or form
+    layer           what counts as one word: type (lemma and tag), lemma, stem, norm, form,
+                    or one made with `add_layer`
     grid            a `Grid` or a TOML file; by default the thesis's
     model_distance  euclidean, procrustes or mantel
     medoids         how many models are to stand for the grid
@@ -123,6 +125,8 @@ class Study(Viewable):
     def __init__(
         self, corpus: Corpus, settings: Settings, concordance: pl.DataFrame | None = None
     ) -> None:
+        corpus = through(corpus, settings.layer)
+
         def draw() -> Bundle:
             if concordance is None:
                 return sample_corpus(corpus, settings)
@@ -145,9 +149,10 @@ class Study(Viewable):
     @property
     def notes(self) -> list[str]:
         """What a reader of the results should know."""
-        if self.corpus.is_tagged:
+        if CONTENT not in self.corpus.vocabulary["word_class"]:
             return []
-        note = 'This corpus has no tags, so lex and nav mean "not a function word".'
+        tags = "words without Universal Dependencies tags" if self.corpus.is_tagged else "no tags"
+        note = f'This corpus has {tags}, so lex and nav mean "not a function word".'
         if function_words(self.corpus.language) is None:
             note += " For its language, the commonest words are taken to be the function words."
         return [note]
@@ -293,5 +298,5 @@ def _require_tags(corpus: Corpus, grid: Grid) -> None:
         if not corpus.is_tagged:
             raise SettingError(
                 f"The grid asks for the word class {name}, and this corpus has no tags. "
-                "Use lex, nav or all, or build the corpus from tagged CoNLL-U."
+                "Use lex, nav or all, or build the corpus with --tagger."
             )

@@ -24,19 +24,15 @@ class Viewable:
 
     @property
     def selection(self) -> pl.DataFrame:
-        """The tokens that are selected in the notebook's explorer."""
-        return self._selectable().filter(
-            pl.col("id").is_in(pl.Series(self.widget.selection, dtype=pl.String).implode())
-        )
-
-    def _selectable(self) -> pl.DataFrame:
-        return self.workbench.sample["lines"]
+        """The tokens that are selected in the notebook, as rows of the cloud shown there."""
+        return self.widget.selected_tokens()
 
     def _shown_model(self) -> str | None:
         return None
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
         try:
-            return self.widget._repr_mimebundle_(**options)
+            data, metadata = self.widget._repr_mimebundle_(**options)
+            return {**data, "text/plain": repr(self)}, metadata
         except MissingExtraError as error:
             return {"text/plain": f"{self!r}\n{error}"}

@@ -10,11 +10,14 @@ import polars as pl
 
 from firth.corpus.derived import DerivedResults
 from firth.corpus.manifest import FORMAT_VERSION, Manifest, damaged
-from firth.corpus.shard import NO_HEAD, Shard, shard_folder
+from firth.corpus.saved_layers import saved_layers
+from firth.corpus.shard import Shard, shard_folder
 from firth.corpus.stream import TokenStream
-from firth.corpus.vocabulary import Layer, make_layer
-from firth.errors import SettingError
-from firth.numeric.arrays import Ints
+from firth.corpus.vocabulary import LAYERS, Layer, layer_values, make_layer
+from firth.errors import SettingError, require_choice
+from firth.language.normalization import normalize
+from firth.language.tokenized import NO_HEAD
+from firth.numeric.arrays import Bools, Ints
 
 DOCUMENT_COLUMNS = ("id", "source", "tokens")
 
@@ -22,6 +25,11 @@ DOCUMENT_COLUMNS = ("id", "source", "tokens")
 def load(path: str | os.PathLike[str]) -> "Corpus":
     """Open a corpus made by `build`. Its files are read when they are needed."""
     return Corpus(Path(path).expanduser())
+
+
+def open_stream(data: Path, shards: list[dict[str, Any]], places: pl.DataFrame) -> TokenStream:
+    opened = [Shard(**fields, folder=shard_folder(data, n)) for n, fields in enumerate(shards)]
+    return TokenStream(opened, places)
 
 
 class Corpus:
@@ -32,6 +40,7 @@ class Corpus:
         self.path = path.absolute()
         self.language = self.manifest.language
         self.derived = DerivedResults(self.path / "derived" / self.manifest.fingerprint)
+        self.original = self  # a view through one of the user's layers leads back to this
         self._data = self.path / "data" / self.manifest.fingerprint
         self._layers: dict[str, Layer] = {}
 
@@ -66,14 +75,13 @@ class Corpus:
 
     @cached_property
     def stream(self) -> TokenStream:
-        shards = [
-            Shard(**fields, folder=shard_folder(self._data, number))
-            for number, fields in enumerate(self.manifest.shards)
-        ]
-        starts = self._table("starts")
-        return TokenStream(
-            shards, starts["first_token"].to_numpy(), starts["first_byte"].to_numpy()
-        )
+        return open_stream(self._data, self.manifest.shards, self._table("places"))
+
+    @property
+    def duplicates(self) -> pl.DataFrame:
+        """The documents that have the same norms as an earlier one: id, repeats."""
+        ids, earlier = self.documents["id"], self.stream.places["repeats"]
+        return pl.DataFrame({"id": ids, "repeats": ids.gather(earlier)}).drop_nulls()
 
     @cached_property
     def word_count(self) -> int:
@@ -88,10 +96,24 @@ class Corpus:
     def is_parsed(self) -> bool:
         return any(shard["relation_names"] for shard in self.manifest.shards)
 
-    def layer(self, name: str) -> Layer:
-        if name not in self._layers:
-            self._layers[name] = make_layer(self.vocabulary, name, self.language)
-        return self._layers[name]
+    def layer(self, name: str, documents: Bools | None = None) -> Layer:
+        """Return a layer, with counts from all documents or from the chosen ones."""
+        if documents is None and name in self._layers:
+            return self._layers[name]
+        vocabulary = self.vocabulary
+        values = layer_values(vocabulary, self.kind_of(name), self.language)
+        if documents is not None:
+            counts = self.stream.count_entries(documents, len(vocabulary))
+            return make_layer(vocabulary.with_columns(count=counts), name, values)
+        return self._layers.setdefault(name, make_layer(vocabulary, name, values))
+
+    def kind_of(self, layer: str) -> str:
+        """Return the built-in layer that a name stands for."""
+        require_choice("layer", layer, LAYERS)
+        return layer
+
+    def norms(self, forms: pl.Series) -> pl.Series:
+        return normalize(forms, self.language)
 
     def token_ids(self, positions: Ints) -> pl.Series:
         """Return `document#n`, where n counts the document's tokens from 1."""
@@ -140,7 +162,11 @@ class Corpus:
                 for place, step in enumerate(parse.heads, 1)
             ]
             relations = [relation for parse in parses for relation in parse.relations]
-            table = table.with_columns(head=pl.Series(heads), relation=pl.Series(relations))
+            # A fragment may begin inside a sentence.
+            own = pl.DataFrame({"head": heads, "relation": relations}).slice(
+                positions[0] - openers[0], len(table)
+            )
+            table = table.hstack(own)
         return table
 
     def info(self) -> dict[str, Any]:
@@ -159,10 +185,13 @@ class Corpus:
             "words": self.word_count,
             "types": len(self.layer("type")),
             "layers": layers,
+            "own_layers": list(saved_layers(self.path)),
+            "tagger": manifest.settings["tagger"],
             "metadata": self.metadata_columns,
             "files": len(manifest.sources),
             "formats": sorted({source["format"] for source in manifest.sources}),
-            "encodings": sorted({source["encoding"] for source in manifest.sources}),
+            "encodings": sorted({source["encoding"] for source in manifest.sources} - {""}),
+            "duplicates": len(self.duplicates),
             "skipped": [f"{file['name']} ({file['reason']})" for file in manifest.skipped],
             "notes": manifest.notes,
             "shards": len(manifest.shards),

@@ -36,6 +36,10 @@ class DerivedResults:
         self._folder = folder
         self._locks: dict[tuple[str, str], threading.Lock] = {}
 
+    def within(self, kind: str, settings: Mapping[str, object]) -> "DerivedResults":
+        """Return a place for results that all depend on these settings."""
+        return DerivedResults(self._folder / kind / key_of(settings))
+
     def fetch(
         self, kind: str, settings: Mapping[str, object], make: Callable[[], Bundle]
     ) -> Bundle:

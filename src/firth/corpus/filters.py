@@ -6,7 +6,7 @@ import polars as pl
 
 from firth.corpus.corpus import Corpus
 from firth.errors import SettingError
-from firth.numeric.arrays import Bools
+from firth.numeric.arrays import Bools, Ints
 
 _QUOTED = re.compile(r"""'[^']*'|"[^"]*\"""")
 _TYPED_QUOTES = str.maketrans(
@@ -14,21 +14,29 @@ _TYPED_QUOTES = str.maketrans(
 )
 
 
-def matching_documents(corpus: Corpus, where: str) -> Bools:
+def matching_documents(corpus: Corpus, where: str | None) -> Bools | None:
     """Evaluate an SQL condition, such as `year >= 1900 and party = 'Whig'`, on each document.
 
     Double quotes mark a column if there is one of that name, and otherwise text.
     """
+    if where is None:
+        return None
     documents = corpus.documents
+    # Columns are in lower case, whatever the table's header had.
+    spelled = {name.lower(): name for name in documents.columns}
 
     def literal(quoted: re.Match[str]) -> str:
-        text = quoted[0][1:-1]
-        if quoted[0][0] == "'" or text in documents.columns:
+        if quoted[0][0] == "'":
             return quoted[0]
+        text = quoted[0].strip('"')
+        if text.lower() in spelled:
+            return f'"{spelled[text.lower()]}"'
+        if quoted[0][0] != '"':
+            return text
         return "'" + text.replace("'", "''") + "'"
 
     condition = where if _QUOTED.search(where) else where.translate(_TYPED_QUOTES)
-    condition = _QUOTED.sub(literal, condition)
+    condition = re.sub(_QUOTED.pattern + r"|[^\W\d]\w*", literal, condition)
     try:
         # A subquery could read files.
         if re.search(r"\bselect\b", _QUOTED.sub("", condition), re.IGNORECASE):
@@ -48,3 +56,9 @@ def matching_documents(corpus: Corpus, where: str) -> Bools:
             f"No document meets the condition {where!r}. Check its values and their case."
         )
     return chosen.fill_null(False).to_numpy()
+
+
+def find_where(corpus: Corpus, entries: Bools, where: str | None) -> Ints:
+    """Return the positions of some vocabulary entries, in the documents that meet a condition."""
+    positions, chosen = corpus.stream.find(entries), matching_documents(corpus, where)
+    return positions if chosen is None else positions[chosen[corpus.stream.documents_at(positions)]]

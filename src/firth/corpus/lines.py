@@ -38,4 +38,6 @@ def cut_lines(stream: TokenStream, positions: Ints, width: int) -> pl.DataFrame:
 
 
 def one_line(text: pl.Expr) -> pl.Expr:
+    # Where Chinese is wrapped, there never was a space.
+    text = text.str.replace_all(r"(\p{Han})[ \t]*\n\s*(\p{Han}|$)|^\s*\n\s*(\p{Han})", "$1$2$3")
     return text.str.replace_all(r"[\s\p{Cc}]{2,}|[[\s\p{Cc}]&&[^ ]]", " ")

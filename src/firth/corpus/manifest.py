@@ -25,9 +25,6 @@ class Manifest:
     notes: list[str]
     built_with: str
 
-    def lists_exactly(self, names: list[str]) -> bool:
-        return sorted(file["name"] for file in self.sources + self.skipped) == sorted(names)
-
     def write(self, folder: Path) -> None:
         fields = {"format": FORMAT, "format_version": FORMAT_VERSION, **asdict(self)}
         with replacing(folder / MANIFEST) as temporary:

@@ -1,6 +1,7 @@
 """Finding the occurrences of a word."""
 
 import difflib
+import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -39,6 +40,7 @@ def as_words(words: str | Sequence[str]) -> tuple[str, ...]:
     given = [words] if isinstance(words, str) else list(words)
     if not all(isinstance(word, str) for word in given):
         raise SettingError(f"A word must be text, not {words!r}.")
+    given = [part for word in given for part in re.split(r"(?<=\w),(?:\s+|$)", word)]
     cleaned = (
         unicodedata.normalize("NFC", w.encode(errors="replace").decode()).strip() for w in given
     )
@@ -54,13 +56,29 @@ def _match_word(corpus: Corpus, word: str, layer: str) -> tuple[str, Bools]:
     if lemma and (tagged := (vocabulary["lemma"] == lemma) & (vocabulary["tag"] == tag)).any():
         return lemma, tagged.fill_null(False).to_numpy()
 
-    norm = normalize(pl.Series([word]), corpus.language).item()
-    found = vocabulary["form"] == word if layer == "form" else vocabulary["norm"] == norm
-    if layer not in ("form", "norm"):
-        found |= corpus.lower_case_lemmas == norm
+    kind, typed = corpus.kind_of(layer), pl.Series([word])
+    norm = corpus.norms(typed).item()
+    if kind == "form":
+        found = vocabulary["form"] == word
+    else:
+        # A spelling is found as typed, whatever the layer has made of it.
+        spelled = corpus.original.vocabulary["norm"] == corpus.original.norms(typed).item()
+        keeps_case = norm != norm.lower() or corpus.norms(typed.str.to_uppercase()).item() != norm
+        found = vocabulary["norm"] == norm
+        if not keeps_case:
+            found |= spelled.extend_constant(False, len(vocabulary) - len(spelled))
+        found |= vocabulary["surface"].eq_missing(norm)
+        if kind == "stem":
+            stems = corpus.layer(layer)
+            found = pl.Series(np.isin(stems.of_entry, stems.of_entry[found]))
+        elif kind != "norm":
+            found |= (vocabulary["lemma"] if keeps_case else corpus.lower_case_lemmas) == norm
+    found &= vocabulary["count"] > 0
     if not found.any():
-        raise _unknown(corpus, word, norm)
-    return word if layer == "form" else norm, found.to_numpy()
+        error = _unknown(corpus, word, norm)
+        error.word = word
+        raise error
+    return word if kind == "form" else norm, found.to_numpy()
 
 
 def _unknown(corpus: Corpus, word: str, norm: str) -> UnknownWordError:
@@ -70,8 +88,8 @@ def _unknown(corpus: Corpus, word: str, norm: str) -> UnknownWordError:
         return UnknownWordError(f"{message} This corpus has no tags.", similar_words(corpus, lemma))
     if lemma and slash:
         return UnknownWordError(message, similar_words(corpus, f"{lemma}/{tag}", "type"))
-    if " " in norm:
-        message += " A target is one word; for a phrase, bring its lines as a concordance file."
+    if " " in norm and corpus.language != "zh":
+        message += " To study a phrase, make it a multiword unit with firth normalize."
     suggestions = similar_words(corpus, norm)
     return UnknownWordError(
         message if suggestions else f"{message} Check the spelling.", suggestions

@@ -12,10 +12,6 @@ import numpy as np
 from firth.corpus.manifest import damaged
 from firth.numeric.arrays import Ints
 
-# Put before each document's text, so that no sentence runs on into the next.
-DOCUMENT_GAP = "\n\n"
-NO_HEAD = np.iinfo(np.int32).min
-
 
 @dataclass
 class Shard:

@@ -1,14 +1,15 @@
 """All tokens in corpus order, addressed by position, whichever shard holds them."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
-from firth.corpus.shard import DOCUMENT_GAP, Shard
+from firth.corpus.shard import Shard
 from firth.numeric.arrays import Bools, Ints, join_ranges, offsets_of
-from firth.numeric.counting import look_up
+from firth.numeric.counting import look_up, tally
 
 
 class Parse(NamedTuple):
@@ -20,13 +21,12 @@ class Parse(NamedTuple):
 class TokenStream:
     """A document may run on from one shard into the next; a sentence never does."""
 
-    def __init__(self, shards: Sequence[Shard], first_tokens: Ints, first_bytes: Ints) -> None:
-        self.shards = shards
+    def __init__(self, shards: Sequence[Shard], places: pl.DataFrame) -> None:
+        """`places` has each document's first_token, first_byte and last_byte."""
+        self.shards, self.places = shards, places
         self._token_bounds = offsets_of(np.array([shard.token_count for shard in shards]))
         self._byte_bounds = offsets_of(np.array([shard.byte_count for shard in shards]))
-        self.document_bounds = np.append(first_tokens, self._token_bounds[-1])
-        self._first_bytes = first_bytes
-        self._last_bytes = np.append(first_bytes[1:] - len(DOCUMENT_GAP), self._byte_bounds[-1])
+        self.document_bounds = np.append(places["first_token"].to_numpy(), self._token_bounds[-1])
 
     def __len__(self) -> int:
         return int(self._token_bounds[-1])
@@ -54,6 +54,17 @@ class TokenStream:
             words = shard["words"][part]
             look_up(of_entry[shard["entries"]], words, out=values[at : at + len(words)])
         return values
+
+    def chosen_between(self, start: int, stop: int, documents: Bools) -> Bools:
+        """Tell for each token of a range whether its document is chosen."""
+        return np.repeat(documents, np.diff(np.clip(self.document_bounds, start, stop)))
+
+    def count_entries(self, documents: Bools, size: int) -> Ints:
+        counts = np.zeros(size, np.int64)
+        for shard, (start, stop) in zip(self.shards, pairwise(self._token_bounds), strict=True):
+            words = shard["words"][self.chosen_between(start, stop, documents)]
+            np.add.at(counts, shard["entries"], tally(words, len(shard["entries"])))
+        return counts
 
     def documents_at(self, positions: Ints) -> Ints:
         return np.searchsorted(self.document_bounds[:-1], positions, side="right") - 1
@@ -91,7 +102,7 @@ class TokenStream:
         return starts.reshape(positions.shape), ends.reshape(positions.shape)
 
     def document_span(self, document: int) -> tuple[int, int]:
-        return int(self._first_bytes[document]), int(self._last_bytes[document])
+        return self.places["first_byte"][document], self.places["last_byte"][document]
 
     def text_between(self, start: int, stop: int) -> str:
         parts = self._overlapping(self._byte_bounds, start, stop)

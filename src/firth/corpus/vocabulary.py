@@ -10,10 +10,10 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from firth.corpus.sharding import ENTRY
-from firth.errors import SettingError, require_choice
+from firth.errors import SettingError
 from firth.language.normalization import lemmatize, stem
-from firth.language.word_classes import CLASSES, classify
+from firth.language.tokenized import ENTRY
+from firth.language.word_classes import CLASSES, REMOVED, classify
 from firth.numeric.arrays import Bools, Ints
 
 LAYERS = ("form", "norm", "lemma", "stem", "tag", "type")
@@ -30,7 +30,7 @@ class VocabularyBuilder:
 
     def add(self, lexicon: pl.DataFrame) -> Ints:
         """Return the entry of each word in a lexicon."""
-        key = pl.concat_str(ENTRY, separator="\t", ignore_nulls=True)
+        key = pl.concat_str(pl.col(ENTRY).fill_null(""), separator="\t")
         lexicon = lexicon.with_columns(key=key)
         known = _places(lexicon["key"], self._entries["key"])
         unseen = lexicon.filter(known.is_null())
@@ -48,11 +48,21 @@ class VocabularyBuilder:
         self._lemmas = pl.concat([self._lemmas, found])
         return entries
 
+    @property
+    def lemmatised(self) -> bool:
+        """Whether any word came without a lemma."""
+        return len(self._lemmas) > 0
+
     def table(self) -> pl.DataFrame:
         table = self._entries.join(
             self._lemmas, on="norm", how="left", maintain_order="left"
         ).select(
-            "form", "norm", pl.coalesce("lemma", "found"), "tag", count=pl.Series(self._counts)
+            "form",
+            "norm",
+            pl.coalesce("lemma", "found"),
+            "tag",
+            "surface",
+            count=pl.Series(self._counts),
         )
         return table.with_columns(word_class=classify(table, self._lang))
 
@@ -89,12 +99,16 @@ class Layer:
             best[votes > most], most = code, np.maximum(votes, most)
         return best
 
+    @property
+    def is_word(self) -> Bools:
+        """Which words are neither punctuation nor removed by the user's choice."""
+        return ~self.in_classes("PUNCT", REMOVED)
+
     def in_classes(self, *names: str) -> Bools:
         return np.isin(CLASSES, names)[self.classes]
 
 
-def make_layer(vocabulary: pl.DataFrame, name: str, lang: str) -> Layer:
-    values = _values(vocabulary, name, lang)
+def make_layer(vocabulary: pl.DataFrame, name: str, values: pl.Series) -> Layer:
     entries = pl.DataFrame({"word": values, "count": vocabulary["count"]})
     words = (
         entries.group_by("word")
@@ -111,8 +125,9 @@ def make_layer(vocabulary: pl.DataFrame, name: str, lang: str) -> Layer:
     )
 
 
-def _values(vocabulary: pl.DataFrame, name: str, lang: str) -> pl.Series:
-    require_choice("layer", name, LAYERS)
+def layer_values(vocabulary: pl.DataFrame, name: str, lang: str) -> pl.Series:
+    if name in vocabulary and name != "tag":
+        return vocabulary[name]
     if name == "type":
         joined = pl.concat_str("lemma", "tag", separator="/", ignore_nulls=True)
         return vocabulary.select(joined).to_series()
@@ -124,5 +139,5 @@ def _values(vocabulary: pl.DataFrame, name: str, lang: str) -> pl.Series:
             )
         return stems
     if name == "tag" and not vocabulary["tag"].count():
-        raise SettingError("This corpus has no tags. Build it from CoNLL-U, or use another layer.")
+        raise SettingError("This corpus has no tags. Build it with --tagger, or use another layer.")
     return vocabulary[name].fill_null("_")

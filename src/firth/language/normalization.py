@@ -6,7 +6,8 @@ import polars as pl
 
 _DOTLESS_I = {"tr", "az"}
 _LONGEST_LEMMATISED = 60
-_VARIANTS = {"\u00ad": "", "’": "'", "‐": "-", "‑": "-", "İ": "i"}
+_VARIANTS = {"\u00ad": "", "’": "'", "‐": "-", "‑": "-"}
+_VARIANTS |= {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"}
 
 
 def compose(texts: pl.Series) -> pl.Series:
@@ -14,12 +15,13 @@ def compose(texts: pl.Series) -> pl.Series:
     return _beyond_ascii(texts, lambda part: part.str.normalize("NFC"))
 
 
-def normalize(forms: pl.Series, lang: str) -> pl.Series:
+def normalize(forms: pl.Series, lang: str, *, lower: bool = True) -> pl.Series:
     """Return forms in Unicode NFC and lower case, with one kind of apostrophe and hyphen."""
-    norms = _beyond_ascii(forms, lambda part: part.str.normalize("NFC").str.replace_many(_VARIANTS))
-    if lang in _DOTLESS_I:
+    variants = {**_VARIANTS, "İ": "i"} if lower else _VARIANTS
+    norms = _beyond_ascii(forms, lambda part: part.str.normalize("NFC").str.replace_many(variants))
+    if lower and lang in _DOTLESS_I:
         norms = norms.str.replace_all("I", "ı", literal=True)
-    return norms.str.to_lowercase()
+    return norms.str.to_lowercase() if lower else norms
 
 
 def _beyond_ascii(texts: pl.Series, change: Callable[[pl.Series], pl.Series]) -> pl.Series:
@@ -31,6 +33,12 @@ def has_lemmas(lang: str) -> bool:
     from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
     return lang in SUPPORTED_LANGUAGES
+
+
+def is_known(word: str, lang: str) -> bool:
+    import simplemma
+
+    return has_lemmas(lang) and simplemma.is_known(word, lang)
 
 
 def lemmatize(norms: pl.Series, lang: str) -> pl.Series:

@@ -42,3 +42,13 @@ def sentence_openers(distinct: pl.Series, ids: Ints, lang: str) -> Bools:
 @lru_cache(maxsize=200_000)
 def _is_abbreviation(word: str, lang: str) -> bool:
     return len(sentencex.segment(lang, f"Some words {word} Xyzzy follows")) == 1
+
+
+def after_ideographic_stops(forms: pl.Series, ids: Ints) -> Ints:
+    """Return the tokens that open a sentence in writing that has no space after its stops."""
+    stop = forms.is_in(["。", "！", "？", "．", "｡"]).to_numpy()
+    if not stop.any():
+        return np.zeros(0, np.int64)
+    trailing = stop | forms.str.contains(r"^[\p{Pe}\p{Pf}…]$").to_numpy()
+    others = np.append(np.flatnonzero(~trailing[ids]), len(ids))
+    return others[np.searchsorted(others, np.flatnonzero(stop[ids]))]

@@ -1,15 +1,15 @@
 """Words, punctuation and sentences in raw text."""
 
-from typing import NamedTuple
-
 import numpy as np
 import polars as pl
 
-from firth.language.sentences import sentence_openers
-from firth.numeric.arrays import Ints, offsets_of
+from firth.language.sentences import after_ideographic_stops, sentence_openers
+from firth.language.tokenized import Tokenized, lexicon_of
+from firth.numeric.arrays import offsets_of
 from firth.numeric.chunks import Chunks, expand_chunks, split_chunks
 
 _LETTER = r"[\p{L}\p{M}\p{N}]"
+_INNER = r"[\p{L}\p{M}\p{N}\x7F]"  # with the filler of a mended line end
 # Hyphens, apostrophes, the Catalan middle dot, the soft hyphen and the zero-width joiners.
 _JOINER = r"[-‐‑'’·\u00AD\u200C\u200D]"
 _INVISIBLE = r"[\s\p{Cf}\p{Cc}]"
@@ -20,7 +20,7 @@ _PIECE = "|".join(
         r"(?:https?://|www\.)[!-~]*[A-Za-z0-9/]",
         r"[A-Za-z0-9][A-Za-z0-9._+-]{0,63}@[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)+",
         r"(?:\p{L}\p{M}*\.){2,}",
-        rf"(?:\d+(?:[.,:]\d+)+{_LETTER}*|{_LETTER}+)(?:{_JOINER}{_LETTER}+)*",
+        rf"(?:\d+(?:[.,:]\d+)+{_INNER}*|{_LETTER}{_INNER}*)(?:{_JOINER}\x7F*{_LETTER}{_INNER}*)*",
         _INVISIBLE,
         r"\.{2,}|-{2,}",
         r".\p{M}*",
@@ -28,14 +28,7 @@ _PIECE = "|".join(
 )
 
 
-class Tokens(NamedTuple):
-    forms: pl.Series  # the distinct forms
-    ids: Ints  # for each token, its place in `forms`
-    starts: Ints  # byte offsets; a token is as long as its form
-    sentences: Ints  # the first token of each sentence
-
-
-def tokenize(text: bytes, lang: str) -> Tokens:
+def tokenize(text: bytes, lang: str) -> Tokenized:
     """Tokenise UTF-8 text. Hyphenated words, contractions, numbers and addresses stay whole."""
     chunks = split_chunks(_plain_spaces(text))
     distinct = _distinct(chunks)
@@ -51,7 +44,9 @@ def tokenize(text: bytes, lang: str) -> Tokens:
         chunks, offsets_of(visible)[first_piece], interned.ids, starts[visible]
     )
     openers = places[sentence_openers(distinct, chunks.ids, lang) | chunks.after_blank_line]
-    return Tokens(_distinct(interned), ids, token_starts, openers[openers < len(ids)])
+    forms = _distinct(interned)
+    openers = np.append(openers, after_ideographic_stops(forms, ids))
+    return Tokenized(text, lexicon_of(forms), ids, token_starts, openers[openers < len(ids)])
 
 
 def _distinct(chunks: Chunks) -> pl.Series:

@@ -8,8 +8,8 @@ UNIVERSAL_TAGS = (
     *("ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM"),
     *("PART", "PRON", "PROPN", "PUNCT", "SCONJ", "SYM", "VERB", "X"),
 )
-FUNCTION, CONTENT = "FUNCTION", "CONTENT"
-CLASSES = (*UNIVERSAL_TAGS, FUNCTION, CONTENT)
+FUNCTION, CONTENT, REMOVED = "FUNCTION", "CONTENT", "REMOVED"
+CLASSES = (*UNIVERSAL_TAGS, FUNCTION, CONTENT, REMOVED)
 
 # Where no list exists, the commonest words of the corpus stand in for its function words.
 COMMONEST_AS_FUNCTION_WORDS = 100

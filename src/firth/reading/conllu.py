@@ -6,53 +6,52 @@ a multiword token share its span. Empty nodes are left out.
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
-from firth.errors import InputError
-from firth.numeric.arrays import offsets_of
-from firth.reading.decoding import TextFile
-from firth.reading.passages import Passage, ReadOptions, read_blocks
-from firth.reading.sources import Source
+from firth.language.normalization import normalize
+from firth.language.tokenized import Tokenized, lexicon_of
+from firth.numeric.arrays import Ints
+from firth.reading.passages import Passage, Reading, read_blocks
+from firth.reading.word_lines import BLANK_LINE, WordLines, given, numbers_in_sentence
 
-_FIELDS = ["id", "form", "lemma", "tag", "xpos", "feats", "head", "relation", "deps", "misc"]
-_NEW_DOCUMENT = re.compile(r"^#\s*newdoc(?:[ _]id\s*=(.*))?\s*?$", re.MULTILINE)
+_ID, _FORM, _LEMMA, _TAG, _HEAD, _RELATION, _MISC = 0, 1, 2, 3, 6, 7, 9
+_NEW_DOCUMENT = re.compile(r"# ?newdoc(?:[ _]id\s*=(.*))?[ \t]*$", re.MULTILINE)
 _COMMENT = re.compile(r"#\s*(?:(meta::|newdoc[ _]))?([^=]+?)\s*=\s*(.*?)\s*")
 _ABOUT_SENTENCES = re.compile(r"sent_id|text|newpar")
 _UNIT_START = {
     "lines": re.compile(r"(?<=\n\n)(?=[#\d])"),
     "paragraphs": re.compile(r"^(?=#\s*newpar\b)", re.MULTILINE),
 }
-_WORD_LINE = re.compile(r"^\d+\t([^\t\n]*)", re.MULTILINE)
 
 
-def read_conllu(file: TextFile, source: Source, options: ReadOptions) -> Iterator[Passage]:
+def read_conllu(reading: Reading) -> Iterator[Passage]:
     """Yield whole sentences, still in CoNLL-U. A sentence counts as a line when splitting."""
-    name, line, documents, units = source.name, 1, 0, 0
+    name, unit, line, documents, units = reading.name, reading.options.unit, 1, 0, 0
     metadata: dict[str, object] = {}
     opens = True
-    for block in read_blocks(file, ["\n\n"]):
-        marks = list(_NEW_DOCUMENT.finditer(block))
-        bounds = [0, *(mark.start() for mark in marks), len(block)]
-        for mark, start, stop in zip([None, *marks], bounds, bounds[1:], strict=False):
-            part = block[start:stop]
-            if mark:
-                documents += 1
-                name = (mark[1] or "").strip() or f"{source.name}:{documents}"
-                units, opens = 0, True
-            if opens:
-                metadata = _document_metadata(part, after_newdoc=mark is not None)
-            pieces = _UNIT_START[options.split].split(part) if options.split else [part]
-            for index, piece in enumerate(pieces):
-                opens = opens or index > 0 or options.split == "lines"
-                if _has_content(piece):
-                    units += opens
-                    ids = [f"{name}:{units}" if options.split else name] if opens else []
-                    yield Passage([piece], ids, source.name, metadata, line)
-                    opens = False
-                line += piece.count("\n")
+    with reading.text() as file:
+        for block in read_blocks(file, ["\n\n"], reading.source):
+            found = _NEW_DOCUMENT.finditer(block) if "newdoc" in block else ()
+            marks = [mark for mark in found if block[mark.start() - 1 : mark.start()] in "\n\ufeff"]
+            bounds = [0, *(mark.start() for mark in marks), len(block)]
+            for mark, start, stop in zip([None, *marks], bounds, bounds[1:], strict=False):
+                part = block[start:stop]
+                if mark:
+                    documents += 1
+                    name = (mark[1] or "").strip() or f"{reading.name}:{documents}"
+                    units, opens = 0, True
+                if opens:
+                    metadata = _document_metadata(part, after_newdoc=mark is not None)
+                for index, piece in enumerate(_UNIT_START[unit].split(part) if unit else [part]):
+                    opens = opens or index > 0 or unit == "lines"
+                    if _has_content(piece):
+                        units += opens
+                        ids = [f"{name}:{units}" if unit else name] if opens else []
+                        yield Passage([piece], ids, reading.name, metadata, "conllu", line)
+                        opens = False
+                    line += piece.count("\n")
 
 
 def _has_content(text: str) -> bool:
@@ -72,123 +71,65 @@ def _document_metadata(text: str, *, after_newdoc: bool) -> dict[str, object]:
     return metadata
 
 
-def running_words(passages: Sequence[Passage], most: int) -> str:
-    """Return the first forms, as text from which to tell the language."""
-    forms = (match[1] for p in passages for match in _WORD_LINE.finditer(p.texts[0]))
-    return " ".join(form for form, _ in zip(forms, range(most), strict=False))
+def parse_conllu(passages: Sequence[Passage], lang: str) -> tuple[Tokenized, Ints]:
+    """Return the tokens of many passages, and the byte at which each document starts."""
+    source = WordLines(passages, 10, "CoNLL-U")
+    lines, comments = source.lines, source.first_bytes == ord("#")
+    rows = np.flatnonzero(~source.blank & ~comments)
+    filled = lines.bounds[rows, _FORM + 1] - lines.bounds[rows, _FORM] > 1
+    rule = "a word needs 10 columns with tabs between them, and _ in the empty ones"
+    source.require(rows, (lines.widths[rows] >= 10) & filled, rule)
 
-
-class Treebank(NamedTuple):
-    text: bytes
-    words: pl.DataFrame  # form, lemma, tag, relation, head (as a distance), start, width, opens
-    document_bytes: list[int]
-
-
-def parse_conllu(passages: Sequence[Passage], separator: str) -> Treebank:
-    """Parse passages in one go. `separator` is put before each new document's text."""
-    rows = _rows(passages)
-    number, is_range = pl.col("number"), pl.col("last").is_not_null()
-    rows = rows.with_columns(sentence=pl.col("opens").cum_sum()).with_columns(
-        covered=~is_range
-        & (pl.col("sentence") == pl.when(is_range).then("sentence").forward_fill())
-        & (number <= pl.col("last").forward_fill())
+    names, ids = source.column(rows, _ID)
+    parts = names.str.extract_groups(
+        r"^([0-9]{1,8})(?:-([0-9]{1,8})|(\.)[0-9]{1,8})?$"
+    ).struct.unnest()
+    number, last = (parts[k].cast(pl.Int32).fill_null(-1).to_numpy()[ids] for k in "12")
+    source.require(
+        rows, number >= 0, "the first column must be a word number such as 3, 3-4 or 3.1"
     )
-    rows = rows.with_columns(pl.col("covered").fill_null(False))
-    words = rows.filter(~is_range)
-    _require(
-        words,
-        number == pl.int_range(1, pl.len() + 1).over("sentence"),
-        passages,
-        "the words of a sentence must be numbered 1, 2, 3..., with a blank line after the last",
-    )
+    real = parts["3"].is_null().to_numpy()[ids]
+    rows, number, last = rows[real], number[real], last[real]
+    is_word = last < 0
+    words, opens = rows[is_word], source.after(rows[is_word], source.blank)
+    rule = "the words of a sentence must be numbered 1, 2, 3..., with a blank line after the last"
+    opens[:1] = True
+    source.require(words, number[is_word] == numbers_in_sentence(opens), rule)
 
-    opens_document = pl.lit(pl.Series([bool(passage.ids) for passage in passages]))
-    shown = rows.filter(~pl.col("covered")).with_columns(
-        first=pl.col("passage").is_first_distinct() & opens_document.gather(pl.col("passage"))
+    # A range is shown in place of the words that follow it.
+    ranges = np.flatnonzero(~is_word)
+    covered = np.zeros(len(rows) + 1, np.int32)
+    np.add.at(covered, ranges + 1, 1)
+    np.add.at(
+        covered, np.clip(ranges + 2 + last[ranges] - number[ranges], ranges + 1, len(rows)), -1
     )
-    glued = pl.col("misc").str.contains("SpaceAfter=No", literal=True).shift(fill_value=False)
-    gaps = shown.select(
-        pl.when("first")
-        .then(pl.lit(separator))
-        .when("paragraph")
-        .then(pl.lit("\n\n"))
-        .when(glued)
-        .then(pl.lit(""))
-        .otherwise(pl.lit(" "))
-    ).to_series()
-    pieces = gaps + shown["form"]
-    ends = offsets_of(pieces.str.len_bytes().to_numpy())[1:]
-    starts = ends - shown["form"].str.len_bytes().to_numpy()
-    span_of = (np.cumsum(~rows["covered"].to_numpy()) - 1)[rows["last"].is_null().to_numpy()]
+    shown = np.cumsum(covered[:-1]) == 0
 
-    def given(name: str) -> pl.Expr:
-        return pl.when(~pl.col(name).is_in(["_", ""])).then(name)
+    entries, entry_of = source.values(rows, _FORM, _LEMMA, _TAG)
+    forms, lemmas, tags = entries.get_columns()
+    notes, note_of = source.column(rows[shown], _MISC)
+    glued = notes.str.contains("SpaceAfter=No", literal=True).to_numpy()[note_of]
+    gaps = np.append(1, 1 - glued[:-1]).astype(np.uint8)
+    remarks = np.flatnonzero(comments)
+    letters = lines.data[
+        np.minimum(lines.bounds[remarks, :1] + np.arange(2, 8), len(lines.data) - 1)
+    ]
+    comments[remarks] = (letters == np.frombuffer(b"newpar", np.uint8)).all(axis=1)
+    gaps[source.after(rows[shown], comments)] = BLANK_LINE
+    text, starts, documents = source.spell(rows[shown], forms, entry_of[shown], gaps)
 
-    head = pl.col("head").cast(pl.Int32, strict=False)
-    words = words.select(
-        "form",
-        # UD gives the later parts of a wrongly split word the lemma "_" on purpose.
-        lemma=pl.when(pl.col("relation") == "goeswith").then("lemma").otherwise(given("lemma")),
-        tag=given("tag"),
-        relation=given("relation"),
-        head=pl.when(head == 0).then(0).when(head != number).then(head - number),
-        start=pl.Series(starts[span_of]),
-        width=pl.Series((ends - starts)[span_of]),
-        opens=number == 1,
+    lexicon = lexicon_of(forms, given(lemmas).fill_null(normalize(forms, lang)), given(tags))
+    span_of, spelled = (np.cumsum(shown) - 1)[is_word], entry_of[shown]
+    tokens = Tokenized(text, lexicon, entry_of[is_word], starts[span_of], np.flatnonzero(opens))
+    inside = np.flatnonzero(~shown[is_word])
+    spans = lexicon[spelled[span_of[inside]]]
+    later = pl.Series(np.diff(span_of[inside], prepend=-1) == 0)
+    tokens = tokens.with_values(
+        inside, width=spans["width"], surface=spans["form"].set(later, None)
     )
-    text = pieces.str.join("").item().encode()
-    return Treebank(text, words, starts[shown["first"].to_numpy()].tolist())
-
-
-def _rows(passages: Sequence[Passage]) -> pl.DataFrame:
-    """Return the word and range lines, cut into fields and checked."""
-    text = pl.col("text")
-    lines = (
-        pl.DataFrame({"text": [passage.texts[0] for passage in passages]})
-        .with_row_index("passage")
-        .with_columns(text.str.split("\n"))
-        .explode("text")
-        .with_row_index("row")
-        .with_columns(
-            line=pl.col("row")
-            - pl.when(pl.col("passage").is_first_distinct()).then("row").forward_fill(),
-            blanks=(text.str.strip_chars() == "").cum_sum() + pl.col("passage"),
-            paragraphs=text.str.starts_with("# newpar").cum_sum(),
-        )
-        .filter((text.str.strip_chars() != "") & ~text.str.starts_with("#"))
-        .with_columns(text.str.splitn("\t", 10).struct.rename_fields(_FIELDS))
-        .unnest("text")
-    )
-    _require(
-        lines,
-        pl.col("misc").is_not_null() & (pl.col("form") != ""),
-        passages,
-        "a word needs 10 columns with tabs between them, and _ in the empty ones",
-    )
-    _require(
-        lines,
-        pl.col("id").str.contains(r"^[0-9]{1,8}(?:[-.][0-9]{1,8})?$"),
-        passages,
-        "the first column must be a word number such as 3, 3-4 or 3.1",
-    )
-    _require(
-        lines,
-        pl.col("head").str.contains(r"^(?:[0-9]{1,8}|_|)$"),
-        passages,
-        "the seventh column must be the number of the word's head, or _",
-    )
-    bounds = pl.col("id").str.splitn("-", 2).struct
-    return lines.filter(~pl.col("id").str.contains(".", literal=True)).with_columns(
-        number=bounds.field("field_0").cast(pl.Int32),
-        last=bounds.field("field_1").cast(pl.Int32),
-        opens=pl.col("blanks").is_first_distinct(),
-        paragraph=pl.col("paragraphs") != pl.col("paragraphs").shift(fill_value=0),
-    )
-
-
-def _require(rows: pl.DataFrame, check: pl.Expr, passages: Sequence[Passage], rule: str) -> None:
-    broken = rows.filter(~check).head(1)
-    if len(broken):
-        passage = passages[broken["passage"].item()]
-        line = passage.first_line + broken["line"].item()
-        raise InputError(f"{passage.source}, line {line}: not valid CoNLL-U: {rule}.")
+    # UD gives the later parts of a wrongly split word the lemma "_" on purpose.
+    unnamed = np.flatnonzero((lemmas == "_").to_numpy()[entry_of[is_word]])
+    relations, relation_of = source.column(words[unnamed], _RELATION)
+    parts = unnamed[(relations == "goeswith").to_numpy()[relation_of]]
+    tokens = tokens.with_values(parts, lemma=pl.Series(["_"] * len(parts), dtype=pl.String))
+    return source.with_dependencies(tokens, words, number[is_word], _HEAD, _RELATION), documents

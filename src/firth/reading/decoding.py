@@ -1,40 +1,38 @@
-"""Opening a user's file as text."""
+"""Opening a user's file, as bytes or as text."""
 
 import codecs
-import gzip
 import io
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO, cast
+from typing import IO, cast
 
 from firth.errors import InputError, SettingError
+from firth.reading.archives import COMPRESSED, DAMAGE, Expanding
+from firth.reading.sources import Source
 
 _SAMPLE_BYTES = 1 << 20
 
 
-class NotTextError(InputError):
-    """A file is binary."""
+class NoTextError(InputError):
+    """A file holds no text that we can read. In a folder, it is left out for this `reason`."""
+
+    def __init__(self, source: Source, reason: str, remedy: str) -> None:
+        super().__init__(f"{source} is {reason}. {remedy}")
+        self.reason = reason
 
 
 class TextFile:
     """Decoded text, with every kind of line end read as a line feed."""
 
-    def __init__(self, stream: io.TextIOWrapper, raw: BinaryIO, encoding: str) -> None:
-        self._stream, self._raw, self._begun = stream, raw, False
-        self.encoding = encoding
+    def __init__(self, stream: IO[str]) -> None:
+        self._stream, self._begun = stream, False
 
     def read(self, size: int = -1) -> str:
         text = self._stream.read(size)
         if not self._begun:
             self._begun, text = True, text.removeprefix("\ufeff")
         return text
-
-    @property
-    def bytes_read(self) -> int:
-        """How far into the file on disk the reading has come."""
-        return self._raw.tell()
 
 
 def require_encoding(encoding: str) -> None:
@@ -46,41 +44,75 @@ def require_encoding(encoding: str) -> None:
         ) from None
 
 
-@contextmanager
-def open_text(path: Path, encoding: str | None = None) -> Iterator[TextFile]:
-    """Open a file, gzipped or not. Whatever goes wrong while reading it names the file."""
-    try:
-        with path.open("rb") as raw:
-            zipped = path.suffix.lower() == ".gz"
-            data = cast(BinaryIO, gzip.GzipFile(fileobj=raw) if zipped else raw)
-            encoding = encoding or _detect(data, path)
-            with io.TextIOWrapper(data, encoding) as stream:
-                yield TextFile(stream, raw, codecs.lookup(encoding).name)
-    except UnicodeError as error:
-        raise InputError(
-            f"{path} is not valid {encoding} text throughout ({error}). "
-            "Name its encoding with --encoding, or save it again as UTF-8."
-        ) from error
-    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-        raise InputError(f"{path} is damaged or not a gzip file ({error}).") from error
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror or error}.") from error
+class File:
+    """A source that can be opened several times. Whatever goes wrong while reading it names it."""
 
+    def __init__(self, source: Source, encoding: str | None = None) -> None:
+        self.source, self.encoding = source, encoding
+        self._raw: IO[bytes] | None = None
 
-def _detect(data: BinaryIO, path: Path) -> str:
-    import chardet
+    @property
+    def bytes_read(self) -> int:
+        return self._raw.tell() if self._raw and not self._raw.closed else 0
 
-    # Plain ASCII fits most encodings, so the sample is the first block with anything else.
-    first = sample = data.read(_SAMPLE_BYTES)
-    while sample and sample.isascii() and b"\0" not in sample:
-        sample = data.read(_SAMPLE_BYTES)
-    data.seek(0)
-    found = chardet.detect(
-        sample or first, max_bytes=_SAMPLE_BYTES, prefer_superset=bool(sample), compat_names=False
-    )
-    if found["encoding"] is None:
-        raise NotTextError(
-            f"{path} is not a text file. Save it as plain text, or, if it is one, "
-            "name its encoding with --encoding."
+    @contextmanager
+    def binary(self) -> Iterator[IO[bytes]]:
+        source = self.source
+        expand = COMPRESSED.get(Path(source.parts[-1]).suffix.lower())
+        try:
+            if source.path.exists() and not source.path.is_file():
+                raise OSError("it is not a file")
+            member = source.archive and source.member
+            with (
+                source.archive.open(member)
+                if source.archive and member
+                else source.path.open("rb") as raw
+            ):
+                self._raw = raw
+                yield (
+                    cast(IO[bytes], Expanding(expand(raw), source.size, str(source)))
+                    if expand
+                    else raw
+                )
+        except (*DAMAGE, NotImplementedError) as error:
+            raise InputError(
+                f"{source} is damaged, or not compressed as its name says ({error})."
+            ) from error
+        except OSError as error:
+            raise InputError(f"Cannot read {source}: {error.strerror or error}.") from error
+
+    @contextmanager
+    def text(self) -> Iterator[TextFile]:
+        with self.binary() as data:
+            self.encoding = codecs.lookup(self.encoding or self._detect(data)).name
+            try:
+                yield TextFile(io.TextIOWrapper(data, self.encoding))
+            except UnicodeError as error:
+                raise InputError(
+                    f"{self.source} is not valid {self.encoding} text throughout ({error}). "
+                    "Name its encoding with --encoding, or save it again as UTF-8."
+                ) from error
+
+    def _detect(self, data: IO[bytes]) -> str:
+        import chardet
+
+        # Plain ASCII fits most encodings, so the sample is the first block with anything else.
+        first = sample = data.read(_SAMPLE_BYTES)
+        while sample and sample.isascii() and b"\0" not in sample:
+            sample = data.read(_SAMPLE_BYTES)
+        data.seek(0)
+        found = chardet.detect(
+            sample or first,
+            max_bytes=_SAMPLE_BYTES,
+            prefer_superset=bool(sample),
+            compat_names=False,
         )
-    return found["encoding"]
+        if found["encoding"] is None:
+            remedy = "Save it as plain text or, if it is one, name its encoding with --encoding."
+            raise NoTextError(self.source, "not a text file", remedy)
+        return found["encoding"]
+
+
+def read_text(path: str | Path) -> str:
+    with File(Source.of(path)).text() as file:
+        return file.read()

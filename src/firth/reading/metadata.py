@@ -2,11 +2,15 @@
 
 import json
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from datetime import datetime
 
 import polars as pl
 
-# "007" and "1.50" would not survive as numbers, so they stay text.
+# "007" would not survive as a number, so it stays text.
 _WHOLE = r"^(?:0|-?[1-9][0-9]{0,17})$"
+_DECIMAL = r"^-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]+)?$"
+_DATE = r"^[0-9]{4}-[0-9]{2}-[0-9]{2}$"
+_MISSING = ["", "NA", "N/A", "n/a", "NaN", "#N/A"]
 
 
 def metadata_table(records: Sequence[Mapping[str, object] | None]) -> pl.DataFrame:
@@ -24,19 +28,36 @@ def _column(name: str, values: list[object]) -> pl.Series:
         return pl.Series(name, values)
     if kinds == {int, float} and not oversized:
         return pl.Series(name, values, dtype=pl.Float64)
-    texts = [v if isinstance(v, str | None) else json.dumps(v, ensure_ascii=False) for v in values]
-    return pl.Series(name, texts, dtype=pl.String)
+    return pl.Series(name, list(map(_as_text, values)), dtype=pl.String)
 
 
-def with_whole_numbers(table: pl.DataFrame, columns: Iterable[str]) -> pl.DataFrame:
-    """Make numbers of the text columns that hold nothing but plainly written whole numbers."""
-    return table.with_columns(
-        table[name].cast(pl.Int64)
-        for name in columns
-        if table[name].dtype == pl.String
-        and table[name].count()
-        and table[name].str.contains(_WHOLE).all()
+def _as_text(value: object) -> str | None:
+    if isinstance(value, list | dict | bool):
+        return json.dumps(value, ensure_ascii=False, default=str)
+    return (
+        None
+        if value is None
+        else str(value).removesuffix(" 00:00:00" * isinstance(value, datetime))
     )
+
+
+def with_types(column: pl.Series) -> pl.Series:
+    """Make numbers, dates or truth values of a text column that plainly holds nothing else."""
+    if column.dtype != pl.String:
+        return column
+    values = column.str.strip_chars().replace(_MISSING, None)
+    if not values.count():
+        return column.replace("", None)
+    if values.str.contains(_WHOLE).all():
+        return values.cast(pl.Int64)
+    if values.str.contains(_DECIMAL).all():
+        return values.cast(pl.Float64)
+    if values.str.to_lowercase().is_in(["true", "false"]).all():
+        return values.str.to_lowercase() == "true"
+    if values.str.contains(_DATE).all():
+        dates = values.str.to_date("%Y-%m-%d", strict=False)
+        return dates if dates.count() == values.count() else column
+    return column.replace("", None)
 
 
 def free_names(names: Iterable[str], taken: Collection[str]) -> dict[str, str]:

@@ -1,25 +1,68 @@
 """What readers produce: stretches of text small enough to hold, each part of one document."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from firth.reading.decoding import TextFile
+from firth.errors import InputError, SettingError, require_whole
+from firth.language.tokenized import Word
+from firth.reading.decoding import File, TextFile, require_encoding
+from firth.reading.sources import Source
 
-SPLITS = ("lines", "paragraphs")
 BLOCK_CHARACTERS = 1 << 20
-
-_UNIT_BREAK = {"lines": re.compile(r"\n"), "paragraphs": re.compile(r"\n\s*\n")}
+LONGEST_TOKEN = 10_000
 # Where to cut a long document, best first: the cut will count as a sentence boundary.
-CUTS = ("\n\n", ".\n", ". ", "\n", " ", "。")
+CUTS = ("\n\n", ".\n", ". ", "。", "\n", " ", "\t", "，")
+
+Metadata = Mapping[str, object]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class ReadOptions:
-    split: str | None = None
+    split: str | int | None = None
+    headings: str | None = None
     encoding: str | None = None
     text_column: str | None = None
+    columns: Sequence[str] | None = None
+    element: str | None = None
+
+    def __post_init__(self) -> None:
+        split = self.split
+        if isinstance(split, str) and (
+            words := re.fullmatch(r"\s*(\d+)[ -]?(?:words?)?\s*", split)
+        ):
+            split = int(words[1])
+        if split not in (None, "lines", "paragraphs"):
+            split = require_whole('Unless it is "lines" or "paragraphs", split', split, 1)
+        object.__setattr__(self, "split", split)
+        if isinstance(self.columns, str):
+            object.__setattr__(self, "columns", re.split(r"[\s,]+", self.columns.strip()))
+        if self.encoding is not None:
+            require_encoding(self.encoding)
+        try:
+            re.compile(self.headings or "")
+        except re.error as error:
+            raise SettingError(
+                f"The heading pattern is not a regular expression ({error}). "
+                'Write how a heading line begins, such as "CHAPTER [IVXLC]+".'
+            ) from error
+
+    @property
+    def unit(self) -> str | None:
+        """Fragments of so many words are cut later, when the words are known."""
+        return self.split if isinstance(self.split, str) else None
+
+
+class Reading(File):
+    """A file on its way into a corpus, with what the user should hear about it."""
+
+    def __init__(self, source: Source, options: ReadOptions) -> None:
+        super().__init__(source, options.encoding)
+        self.options, self.name = options, source.name
+        self.remarks: Counter[str] = Counter()  # with {} for the count
+        self.used: set[str] = set()  # the options that applied to it
 
 
 class Passage(NamedTuple):
@@ -28,11 +71,14 @@ class Passage(NamedTuple):
     texts: Sequence[str]
     ids: Sequence[str]
     source: str
-    metadata: Mapping[str, object] | None = None
+    metadata: Metadata | None = None
+    # "raw"; "conllu"; the columns of vertical text; or "words", which are then given.
+    kind: str | tuple[str, ...] = "raw"
     first_line: int = 1
+    words: Sequence[Word] = ()
 
 
-def read_blocks(file: TextFile, cuts: Sequence[str]) -> Iterator[str]:
+def read_blocks(file: TextFile, cuts: Sequence[str], name: object) -> Iterator[str]:
     """Yield all of a file's text, in blocks that end at the best of `cuts` on offer."""
     held: list[str] = []
     block = file.read(BLOCK_CHARACTERS)
@@ -41,17 +87,21 @@ def read_blocks(file: TextFile, cuts: Sequence[str]) -> Iterator[str]:
         if end:
             yield "".join([*held, block[:end]])
             held.clear()
+        elif len(block) > LONGEST_TOKEN and block.isascii() and block.isalnum():
+            raise too_long(name, block)
         held.append(block[end:])
         block = following
     if rest := "".join([*held, block]):
         yield rest
 
 
-def split_units(text: str, split: str) -> list[str]:
-    return text.split("\n") if split == "lines" else _UNIT_BREAK[split].split(text)
+def read_lines(file: TextFile, name: object) -> Iterator[str]:
+    for block in read_blocks(file, ["\n"], name):
+        yield from block.removesuffix("\n").split("\n")
 
 
-def unit_continues(before: str, after: str, split: str) -> bool:
-    """Tell whether a line or paragraph runs on from one block into the next."""
-    gap = before[len(before.rstrip()) :] + after[: len(after) - len(after.lstrip())]
-    return not _UNIT_BREAK[split].search(gap)
+def too_long(place: object, token: str) -> InputError:
+    return InputError(
+        f"{place} has a word of over {LONGEST_TOKEN:,} characters, beginning {token[:20]!r}. "
+        "That is data and not text: remove it."
+    )

@@ -1,77 +1,101 @@
 """Reading all sources in order, a batch at a time."""
 
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
 
-from firth.errors import InputError
-from firth.reading.conllu import read_conllu
-from firth.reading.decoding import NotTextError, open_text
-from firth.reading.jsonl import read_jsonl
-from firth.reading.passages import Passage, ReadOptions
-from firth.reading.plain import read_plain
+from firth.errors import SettingError
+from firth.reading.decoding import NoTextError
+from firth.reading.formats import READERS, format_of
+from firth.reading.memory import read_memory
+from firth.reading.passages import Passage, Reading, ReadOptions
 from firth.reading.sources import Source
 
-_READERS = {"text": read_plain, "jsonl": read_jsonl, "conllu": read_conllu}
+Batch = list[Passage]  # all of one kind
+
+_FOUND_NOTHING = {
+    "text_column": "--text-column names a column, but no source is a table or JSON.",
+    "columns": "--columns names the columns of vertical text, but no source is one.",
+    "element": "No source has an element <{}>.",
+    "headings": "No line of running text begins with the heading pattern {}.",
+}
 
 
-class Batch(NamedTuple):
-    passages: list[Passage]
-    annotated: bool  # the passages are CoNLL-U
+def in_batches(passages: Iterator[Passage], characters: int) -> Iterator[Batch]:
+    batch, size = Batch(), 0
+    for passage in passages:
+        if batch and (size >= characters or passage.kind != batch[0].kind):
+            yield batch
+            batch, size = [], 0
+        batch.append(passage)
+        size += sum(map(len, passage.texts)) + 20 * len(passage.ids)
+    if batch:
+        yield batch
 
 
-@dataclass
 class Reader:
     """Also keeps account of which files were read, and which were left out and why."""
 
-    sources: Sequence[Source]
-    options: ReadOptions
-    read: list[dict[str, str]] = field(default_factory=list)
-    skipped: list[dict[str, str]] = field(default_factory=list)
+    def __init__(self, sources: Sequence[Source], texts: Any, options: ReadOptions) -> None:
+        self.options = options
+        self.total_bytes = sum(source.size for source in sources) or None
+        self.read: list[dict[str, str]] = []
+        self.skipped: list[dict[str, str]] = []
+        self._sources, self._texts = sources, texts
+        self._remarks: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        self._used: set[str] = set()
+
+    def close(self) -> None:
+        for archive in {source.archive for source in self._sources if source.archive}:
+            archive.close()
+
+    def require_options_used(self) -> None:
+        for name, value in asdict(self.options).items():
+            if value and name in _FOUND_NOTHING and name not in self._used:
+                raise SettingError(_FOUND_NOTHING[name].format(value))
 
     @property
-    def total_bytes(self) -> int:
-        return sum(s.path.stat().st_size for s in self.sources if s.format and s.path.is_file())
+    def notes(self) -> list[str]:
+        notes = []
+        for remark, counts in self._remarks.items():
+            others = f" and {len(counts) - 1:,} more" if len(counts) > 1 else ""
+            notes.append(
+                f"In {next(iter(counts))}{others}, {remark.replace('{}', f'{counts.total():,}')}."
+            )
+        return notes
 
-    def batches(self, characters: int, advance: Callable[[int], None]) -> Iterator[Batch]:
-        batch, size = Batch([], False), 0
-        for source in self.sources:
-            annotated = source.format == "conllu"
-            for passage in self._passages(source, advance):
-                if batch.passages and (size >= characters or annotated != batch.annotated):
-                    yield batch
-                    batch, size = Batch([], False), 0
-                batch = batch if batch.passages else Batch([], annotated)
-                batch.passages.append(passage)
-                size += sum(map(len, passage.texts)) + 20 * len(passage.ids)
-        if batch.passages:
-            yield batch
-
-    def _passages(self, source: Source, advance: Callable[[int], None]) -> Iterator[Passage]:
-        if source.format is None:
-            self.skipped.append({"name": source.name, "reason": "not a format that Firth reads"})
-            return
-        if not source.path.is_file():
-            raise InputError(f"Cannot read {source.path}: it is a broken link, a pipe or a device.")
-        try:
-            with open_text(source.path, self.options.encoding) as file:
-                done, empty = 0, True
-                for index, passage in enumerate(
-                    _READERS[source.format](file, source, self.options)
-                ):
+    def passages(self, advance: Callable[[int], None]) -> Iterator[Passage]:
+        if self._texts is not None:
+            reading = Reading(Source(Path("texts"), "texts"), self.options)
+            yield from read_memory(self._texts, reading)
+            self._account(reading, "python")
+        for source in self._sources:
+            reading, done, empty = Reading(source, self.options), 0, True
+            try:
+                found = format_of(reading)
+                for index, passage in enumerate(READERS[found](reading)):
                     empty = False
                     yield passage
-                    if len(passage.texts[0]) > 1000 or len(passage.ids) > 1 or index % 100 == 0:
-                        advance(file.bytes_read - done)
-                        done = file.bytes_read
-        except NotTextError:
-            if source.named:
-                raise
-            self.skipped.append({"name": source.name, "reason": "not a text file"})
-            return
-        if empty:
-            self.skipped.append({"name": source.name, "reason": "empty"})
-        else:
-            self.read.append(
-                {"name": source.name, "format": source.format, "encoding": file.encoding}
-            )
+                    if len(passage.texts[0]) > 5000 or len(passage.ids) > 1 or index % 100 == 99:
+                        before, done = done, max(done, reading.bytes_read)
+                        advance(done - before)
+            except NoTextError as error:
+                if source.named:
+                    raise
+                self.skipped.append({"name": source.name, "reason": error.reason})
+            else:
+                if empty:
+                    self.skipped.append({"name": source.name, "reason": "empty"})
+                else:
+                    self._account(reading, found)
+            advance(source.size - done)
+
+    def _account(self, reading: Reading, found: str) -> None:
+        self.read.append(
+            {"name": reading.name, "format": found, "encoding": reading.encoding or ""}
+        )
+        self._used |= reading.used
+        for remark, count in reading.remarks.items():
+            self._remarks[remark][reading.name] += count

@@ -3,64 +3,77 @@
 import glob
 import os
 import unicodedata
+import zipfile
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from firth.errors import InputError
+from firth.reading.archives import COMPRESSED, open_zip
 
-_FORMATS = {
-    **dict.fromkeys(["", ".txt", ".text", ".md"], "text"),
-    **dict.fromkeys([".jsonl", ".ndjson"], "jsonl"),
-    **dict.fromkeys([".conllu", ".conll"], "conllu"),
-}
-# Read as plain text, these would fill a corpus with markup.
-_NOT_READ = {
-    *(".csv", ".tsv", ".xlsx", ".xls", ".parquet", ".json", ".xml", ".tei", ".html", ".htm"),
-    *(".vrt", ".vert", ".doc", ".docx", ".odt", ".rtf", ".pdf", ".epub", ".zip", ".xz", ".tar"),
-}
-READABLE = "plain text (.txt), JSON Lines (.jsonl) and CoNLL-U (.conllu), also gzipped"
+PathLike = str | os.PathLike[str]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Source:
     path: Path
-    name: str  # the path below the folder that the user gave; document ids start with it
-    format: str | None
-    named: bool  # given by name, not found in a folder
+    name: str  # the path below the folder or archive that the user gave; document ids start with it
+    named: bool = True  # given by name, not found in a folder or an archive
+    archive: zipfile.ZipFile | None = None
+    member: zipfile.ZipInfo | None = None
+
+    def __str__(self) -> str:
+        return f"{self.path}/{self.member.filename}" if self.member else str(self.path)
+
+    @classmethod
+    def of(cls, path: PathLike) -> "Source":
+        path = Path(path).expanduser()
+        return cls(path, _name(_parts(path)[-1:]))
+
+    @property
+    def suffix(self) -> str:
+        return PurePosixPath(self.name).suffix.lower()
+
+    @property
+    def size(self) -> int:
+        if self.member:
+            return self.member.file_size
+        return self.path.stat().st_size if self.path.is_file() else 0
+
+    @property
+    def parts(self) -> tuple[str, ...]:
+        inner = _clean(self.member.filename).split("/") if self.member else []
+        return (*_parts(self.path), *inner)
 
 
-def find_sources(
-    paths: Iterable[str | os.PathLike[str]], *, skip_folder: Callable[[Path], bool]
-) -> list[Source]:
+def find_sources(paths: Iterable[PathLike], *, skip_folder: Callable[[Path], bool]) -> list[Source]:
     """Return each file once, sorted by path. Hidden files and folders are passed over."""
     found: dict[Path, Source] = {}
     for path in (match for given in paths for match in _expand(given)):
-        for source in _walk(path, skip_folder) if path.is_dir() else [_named(path)]:
+        for source in _walk(path, skip_folder) if path.is_dir() else [Source.of(path)]:
             known = found.setdefault(source.path.resolve(), source)
             if (source.named, source.name) > (known.named, known.name):
                 found[source.path.resolve()] = source
-    ordered = sorted(found.values(), key=lambda source: _parts(source.path))
-    return _distinguish(ordered)
+    unpacked = (member for source in found.values() for member in _unpack(source))
+    return _distinguish(sorted(unpacked, key=lambda source: source.parts))
 
 
-def _expand(given: str | os.PathLike[str]) -> list[Path]:
+def _expand(given: PathLike) -> list[Path]:
     """Expand wildcards too, since Windows shells leave that to the program."""
     path = Path(given).expanduser()
-    matches = [path] if path.exists() else list(map(Path, glob.glob(str(path), recursive=True)))  # noqa: PTH207
-    if not matches:
+    found = [str(path)] if os.path.exists(path) else glob.glob(str(path), recursive=True)  # noqa: PTH110, PTH207
+    if not found:
         raise InputError(
-            f"{given} does not exist. Check the path; the current folder is {Path.cwd()}."
+            f"{str(given)[:200]} does not exist. Check the path; the current folder is "
+            f"{Path.cwd()}."
         )
-    return matches
+    return list(map(Path, found))
 
 
-def _named(path: Path) -> Source:
-    suffix = _suffix(path)
-    if suffix in _NOT_READ:
-        raise InputError(f"Firth cannot read {path}. It reads {READABLE}: save the file as one.")
-    return Source(path, _name(Path(path.name)), _FORMATS.get(suffix, "text"), named=True)
+def _is_hidden(name: str) -> bool:
+    # Also what macOS adds to archives, and Office's lock files.
+    return name.startswith((".", "__MACOSX", "~$")) or name in ("Thumbs.db", "desktop.ini")
 
 
 def _walk(root: Path, skip_folder: Callable[[Path], bool]) -> Iterator[Source]:
@@ -76,33 +89,56 @@ def _walk(root: Path, skip_folder: Callable[[Path], bool]) -> Iterator[Source]:
             folders.clear()
             continue
         seen.add(here.resolve())
-        folders[:] = sorted(f for f in folders if f[0] != "." and not skip_folder(here / f))
-        for path in (here / name for name in names if name[0] != "."):
-            yield Source(path, _name(path.relative_to(root)), _FORMATS.get(_suffix(path)), False)
+        folders[:] = sorted(f for f in folders if not _is_hidden(f) and not skip_folder(here / f))
+        for path in (here / name for name in names if not _is_hidden(name)):
+            yield Source(path, _name(path.relative_to(root).parts), named=False)
 
 
-def _suffix(path: Path) -> str:
-    return Path(path.name.lower().removesuffix(".gz")).suffix
+def _unpack(source: Source) -> Iterator[Source]:
+    if source.path.suffix.lower() != ".zip":
+        yield source
+        return
+    archive = open_zip(source.path, str(source))
+    members = [
+        (member, parts)
+        for member in archive.infolist()
+        if not member.is_dir()
+        and (parts := PurePosixPath(member.filename.replace("\\", "/")).parts)
+        and not any(_is_hidden(part) and part != ".." for part in parts)
+    ]
+    # A zipped folder gives the same ids as the folder.
+    wrapped = len({parts[0] for _, parts in members}) == 1 and all(
+        len(parts) > 1 for _, parts in members
+    )
+    for member, parts in members:
+        yield Source(source.path, _name(parts[wrapped:]), False, archive, member)
+    if not members:
+        yield source
+
+
+def _clean(text: str) -> str:
+    # macOS decomposes accents in file names, and a name need not be valid Unicode.
+    return unicodedata.normalize("NFC", text.encode(errors="replace").decode())
 
 
 def _parts(path: Path) -> tuple[str, ...]:
-    # macOS decomposes accents in file names, and a name need not be valid Unicode.
-    text = os.path.abspath(path).encode(errors="replace").decode()  # noqa: PTH100
-    return Path(unicodedata.normalize("NFC", text)).parts
+    return Path(_clean(os.path.abspath(path))).parts  # noqa: PTH100
 
 
-def _name(relative: Path) -> str:
-    return "/".join(_parts(relative)[-len(relative.parts) :]).removesuffix(".gz")
+def _name(parts: tuple[str, ...]) -> str:
+    name = _clean("/".join(parts))
+    stem, _, suffix = name.rpartition(".")
+    return stem if f".{suffix.lower()}" in COMPRESSED else name
 
 
 def _distinguish(sources: list[Source]) -> list[Source]:
     """Lengthen clashing names by their folders until they differ."""
-    for depth in range(1, max((len(_parts(source.path)) for source in sources), default=0)):
+    for depth in range(2, max((len(source.parts) for source in sources), default=0)):
         uses = Counter(source.name for source in sources)
         if len(uses) == len(sources):
             break
         sources = [
-            replace(source, name="/".join(_parts(source.path)[-depth:]))
+            replace(source, name=_name(source.parts[-depth:]))
             if uses[source.name] > 1 and depth > source.name.count("/")
             else source
             for source in sources

@@ -3,10 +3,17 @@
 import polars as pl
 
 from firth.corpus.corpus import Corpus
+from firth.corpus.filters import matching_documents
+from firth.corpus.layers import through
 
 
-def frequencies(corpus: Corpus, *, layer: str = "norm", punctuation: bool = False) -> pl.DataFrame:
+def frequencies(
+    corpus: Corpus, *, layer: str = "norm", where: str | None = None, punctuation: bool = False
+) -> pl.DataFrame:
     """Return word and count, commonest first and ties in code-point order."""
-    words = corpus.layer(layer)
-    table = pl.DataFrame({"word": words.words, "count": words.counts})
-    return table if punctuation else table.filter(~words.in_classes("PUNCT"))
+    corpus = through(corpus, layer)
+    words = corpus.layer(layer, matching_documents(corpus, where))
+    shown = words.is_word | (punctuation & words.in_classes("PUNCT"))
+    return pl.DataFrame({"word": words.words, "count": words.counts}).filter(
+        shown & (words.counts > 0)
+    )

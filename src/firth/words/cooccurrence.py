@@ -7,9 +7,11 @@ import numpy as np
 import polars as pl
 
 from firth.corpus.corpus import Corpus
+from firth.corpus.filters import matching_documents
+from firth.corpus.layers import through
 from firth.corpus.matrix import LabelledMatrix
 from firth.errors import SettingError, require_choice, require_whole
-from firth.language.normalization import normalize
+from firth.language.word_classes import REMOVED
 from firth.numeric.association import MEASURES, associate
 from firth.words.counting import as_window, count_corpus, window_sums
 
@@ -21,6 +23,7 @@ def cooccurrences(
     *,
     window: int | Sequence[int] | str = 4,
     layer: str = "type",
+    where: str | None = None,
     min_count: int = 1,
     stop_words: Iterable[str] = (),
 ) -> LabelledMatrix:
@@ -30,26 +33,35 @@ def cooccurrences(
     and words that are left out keep their places, so no window is widened. The margins are
     taken before `min_count` and `stop_words` apply, so those change no association score.
     """
-    sides, words = as_window(window), corpus.layer(layer)
+    corpus = through(corpus, layer)
+    chosen = matching_documents(corpus, where)
+    sides, words = as_window(window), corpus.layer(layer, chosen)
     size = int((words.counts >= require_whole("min_count", min_count, 1)).sum())
-    matrix, row_sums, total = count_corpus(corpus.stream, words, sides, size)
+    matrix, row_sums, total = count_corpus(corpus.stream, words, sides, size, chosen)
     symmetric = sides[0] == sides[1]
-    column_sums = row_sums if symmetric else window_sums(corpus.stream, words, sides[::-1])
+    column_sums = row_sums if symmetric else window_sums(corpus.stream, words, sides[::-1], chosen)
     stopped = sorted([stop_words] if isinstance(stop_words, str) else stop_words)
-    kept = np.arange(size)
-    if stopped:
-        norms = normalize(pl.Series(stopped), corpus.language).to_list()
-        listed = words.of_entry[corpus.vocabulary["norm"].is_in(norms).to_numpy()]
-        kept = np.setdiff1d(kept, listed)
+    listed = corpus.vocabulary["norm"].is_in(
+        corpus.norms(pl.Series(stopped, dtype=pl.String)).implode()
+    )
+    dropped = words.of_entry[(listed | (corpus.vocabulary["word_class"] == REMOVED)).to_numpy()]
+    kept = np.flatnonzero(~np.isin(np.arange(size), dropped))
+    if len(kept) < size:
         matrix = matrix[kept][:, kept]
     labels = words.words.gather(kept).to_list()
     return LabelledMatrix(
         matrix,
         labels,
         labels,
-        settings={"window": sides, "layer": layer, "min_count": min_count, "stop_words": stopped},
+        settings={
+            "window": sides,
+            "layer": layer,
+            "where": where,
+            "min_count": min_count,
+            "stop_words": stopped,
+        },
         margins=(row_sums[kept], column_sums[kept], total),
-        frequencies=(words.counts[kept], words.counts[kept], len(corpus)),
+        frequencies=(words.counts[kept], words.counts[kept], int(words.counts.sum())),
     )
 
 

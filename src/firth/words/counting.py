@@ -9,7 +9,7 @@ from firth import parallel, progress
 from firth.corpus.stream import TokenStream
 from firth.corpus.vocabulary import Layer
 from firth.errors import SettingError, require_whole
-from firth.numeric.arrays import Ints, Sparse, distinct
+from firth.numeric.arrays import Bools, Ints, Sparse, distinct
 from firth.numeric.counting import count_neighbours, pad_segments
 
 WIDEST_WINDOW = 100
@@ -36,13 +36,18 @@ def as_window(window: object, name: str = "window") -> Window:
         sides = [sides]
     if len(sides) not in (1, 2):
         raise SettingError(f"{name} must be a number, or a left and a right one, not {window!r}.")
-    left, right = (require_whole(name, side, 0, WIDEST_WINDOW) for side in (sides[0], sides[-1]))
+    left, right = (
+        require_whole(f'Each side of {name}, as in 5 or "2-6",', side, 0, WIDEST_WINDOW)
+        for side in (sides[0], sides[-1])
+    )
     if left + right == 0:
         raise SettingError(f"{name} must reach at least one word.")
     return left, right
 
 
-def count_corpus(stream: TokenStream, layer: Layer, window: Window, size: int) -> Counts:
+def count_corpus(
+    stream: TokenStream, layer: Layer, window: Window, size: int, documents: Bools | None = None
+) -> Counts:
     """Count among the `size` commonest words. Windows cross sentences but not documents."""
     of_entry = np.minimum(layer.of_entry, size)
     gap, filler = max(window), size + 1
@@ -54,7 +59,11 @@ def count_corpus(stream: TokenStream, layer: Layer, window: Window, size: int) -
             low, high = max(start - gap, 0), min(stop + gap, len(stream))
             bounds = stream.document_bounds
             openers = distinct(bounds[(bounds > low) & (bounds < high)]) - low
-            padded = pad_segments(stream.values_between(low, high, of_entry), openers, gap, filler)
+            values = stream.values_between(low, high, of_entry)
+            if documents is not None:
+                values[~stream.chosen_between(low, high, documents)] = filler
+            padded = pad_segments(values, openers, gap, filler)
+            del values
             ends = np.array([start, stop - 1]) - low
             first, last = ends + gap * (1 + np.searchsorted(openers, ends, side="right"))
             matrix, sums = count_neighbours(padded, slice(first, last + 1), size, window)
@@ -69,13 +78,17 @@ def count_corpus(stream: TokenStream, layer: Layer, window: Window, size: int) -
     return Counts(total, row_sums[:size], int(row_sums.sum()))
 
 
-def window_sums(stream: TokenStream, layer: Layer, window: Window) -> Ints:
+def window_sums(
+    stream: TokenStream, layer: Layer, window: Window, documents: Bools | None = None
+) -> Ints:
     """Return the row sums of all words without counting: full windows, less what edges cut off.
 
     The column sums of a window are the row sums of its mirror image.
     """
     sums = layer.counts.astype(np.int64) * sum(window)
     starts, stops = stream.document_bounds[:-1], stream.document_bounds[1:]
+    if documents is not None:
+        starts, stops = starts[documents], stops[documents]
     for reach, edges, inward in ((window[0], starts, 1), (window[1], stops - 1, -1)):
         for depth in range(reach):
             entries = stream.entries_at(edges[stops - starts > depth] + inward * depth)

@@ -1,0 +1,52 @@
+"""Putting a finished corpus in its place, without harm to what is there."""
+
+import filecmp
+import shutil
+from pathlib import Path
+
+from firth.corpus.manifest import Manifest, is_corpus
+from firth.errors import StoreError
+from firth.files import PARTIAL
+
+
+def require_free(target: Path) -> None:
+    if is_corpus(target):
+        Manifest.read(target)  # refuses a newer format
+    elif target.exists() and (
+        not target.is_dir()
+        or any(not child.name.startswith((PARTIAL, ".DS_Store")) for child in target.iterdir())
+    ):
+        raise StoreError(
+            f"{target} already holds something that is not a Firth corpus, and was left as it is. "
+            "Choose a new name for the corpus."
+        )
+
+
+def publish(staging: Path, manifest: Manifest, target: Path) -> None:
+    """Move the data into place. Replacing the manifest is the one step that switches over."""
+    name = manifest.fingerprint
+    fresh = (staging / "data").rename(staging / name)
+    home = target if target.exists() else staging / "corpus"
+    (home / "data").mkdir(parents=True, exist_ok=True)
+    previous = Manifest.read(home).fingerprint if is_corpus(home) else name
+    current = home / "data" / name
+    if not current.exists():
+        fresh.rename(current)
+    else:
+        _repair(current, fresh)
+    manifest.write(home)
+    if home != target:
+        target.absolute().parent.mkdir(parents=True, exist_ok=True)
+        home.rename(target)
+    if previous != name:
+        for part in ("data", "derived"):
+            shutil.rmtree(target / part / previous, ignore_errors=True)
+
+
+def _repair(current: Path, fresh: Path) -> None:
+    """The same texts were built again: replace only damaged files, since others may be open."""
+    for file in [path for path in fresh.rglob("*") if path.is_file()]:
+        twin = current / file.relative_to(fresh)
+        if not twin.exists() or not filecmp.cmp(file, twin, shallow=False):
+            twin.parent.mkdir(parents=True, exist_ok=True)
+            file.replace(twin)

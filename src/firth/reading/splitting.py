@@ -1,0 +1,85 @@
+"""From one running text to its documents: whole, under headings, or by lines or paragraphs."""
+
+import io
+import re
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+
+from firth.reading.decoding import TextFile
+from firth.reading.passages import BLOCK_CHARACTERS, CUTS, Metadata, Passage, Reading, read_blocks
+
+_UNIT_BREAK = {"lines": re.compile(r"\n"), "paragraphs": re.compile(r"\n\s*\n")}
+
+
+def cuts_for(reading: Reading) -> tuple[str, ...]:
+    if reading.options.unit == "lines":
+        return ("\n", *CUTS)
+    return ("\n\n", ".\n", "\n", *CUTS) if reading.options.headings else CUTS
+
+
+def documents_of_text(
+    text: str, name: str, reading: Reading, metadata: Metadata | None
+) -> Iterable[Passage]:
+    """A text that is empty is a document all the same."""
+    options = reading.options
+    if not (options.unit or options.headings or len(text) > BLOCK_CHARACTERS) or not text.strip():
+        return [Passage([text], [name], reading.name, metadata)]
+    blocks = read_blocks(TextFile(io.StringIO(text)), cuts_for(reading), reading.source)
+    return documents_of(blocks, name, reading, metadata)
+
+
+def documents_of(
+    blocks: Iterable[str], name: str, reading: Reading, metadata: Metadata | None
+) -> Iterator[Passage]:
+    """Sections and units are called `name:1` and so on; what precedes the first heading is 0."""
+    if reading.options.headings is None:
+        yield from _units(blocks, name, reading, metadata)
+        return
+    pieces = _under_headings(blocks, reading)
+    for (number, heading), section in groupby(pieces, key=lambda piece: piece[:2]):
+        own = {**(metadata or {}), "parent": name, **heading}
+        yield from _units((text for _, _, text in section), f"{name}:{number}", reading, own)
+
+
+def _under_headings(blocks: Iterable[str], reading: Reading) -> Iterator[tuple[int, Metadata, str]]:
+    """A heading is a line that begins with the pattern. Its named groups become metadata."""
+    begins = re.compile(str(reading.options.headings)).match
+    number, heading = 0, dict[str, object]()
+    for block in blocks:
+        start = place = 0
+        for line in block.split("\n"):
+            if (stripped := line.strip()) and (found := begins(stripped) or begins(line)):
+                reading.used.add("headings")
+                yield number, heading, block[start:place]
+                number, heading, start = (
+                    number + 1,
+                    {"heading": stripped[:200], **found.groupdict()},
+                    place,
+                )
+            place += len(line) + 1
+        yield number, heading, block[start:]
+
+
+def _units(
+    blocks: Iterable[str], name: str, reading: Reading, metadata: Metadata | None
+) -> Iterator[Passage]:
+    unit, source = reading.options.unit, reading.name
+    count, previous = 0, ""
+    for block in blocks:
+        if unit is None:
+            if count or block.strip():
+                yield Passage([block], [] if count else [name], source, metadata)
+                count = 1
+            continue
+        pieces = block.split("\n") if unit == "lines" else _UNIT_BREAK[unit].split(block)
+        if units := [piece for piece in pieces if piece and not piece.isspace()]:
+            gap = previous[len(previous.rstrip()) :]
+            if count and not _UNIT_BREAK[unit].search(
+                gap + block[: len(block) - len(block.lstrip())]
+            ):
+                yield Passage([gap + units.pop(0).rstrip()], [], source)
+            if units:
+                ids = [f"{name}:{number}" for number in range(count + 1, count + len(units) + 1)]
+                yield Passage([piece.strip() for piece in units], ids, source, metadata)
+                count += len(units)
+        previous = block if block.strip() else previous + block
