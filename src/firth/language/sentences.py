@@ -50,5 +50,6 @@ def after_ideographic_stops(forms: pl.Series, ids: Ints) -> Ints:
     if not stop.any():
         return np.zeros(0, np.int64)
     trailing = stop | forms.str.contains(r"^[\p{Pe}\p{Pf}…]$").to_numpy()
-    others = np.append(np.flatnonzero(~trailing[ids]), len(ids))
-    return others[np.searchsorted(others, np.flatnonzero(stop[ids]))]
+    places = np.flatnonzero(look_up(trailing, ids))
+    run_ends = places[np.append(np.diff(places) > 1, True)]
+    return run_ends[np.searchsorted(run_ends, places[stop[ids[places]]])] + 1

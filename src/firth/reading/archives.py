@@ -10,14 +10,23 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import IO, Any
 
+from zlib_ng import gzip_ng, zlib_ng
+
 from firth.errors import InputError
 
 COMPRESSED: dict[str, Callable[[IO[bytes]], Any]] = {
-    ".gz": gzip.open,
+    ".gz": gzip_ng.open,  # nearly three times as fast as the standard library
     ".xz": lzma.open,
     ".bz2": bz2.open,
 }
-DAMAGE = (gzip.BadGzipFile, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
+DAMAGE = (
+    gzip.BadGzipFile,
+    EOFError,
+    zlib.error,
+    zlib_ng.error,
+    lzma.LZMAError,
+    zipfile.BadZipFile,
+)
 
 # Real text shrinks up to some thirty times; files made to fill a disk, a thousand times.
 ALWAYS_ALLOWED = 200_000_000
@@ -49,25 +58,21 @@ def open_zip(file: Path | IO[bytes], name: str) -> zipfile.ZipFile:
 
 
 class Expanding(io.BufferedIOBase):
-    """A decompressing stream that stops at the limit."""
+    """A decompressing stream that stops at the limit. It cannot seek: zlib-ng's fails to rewind."""
 
     def __init__(self, stream: IO[bytes], packed: int, name: str) -> None:
         self._stream, self._packed, self._name = stream, packed, name
+        self._expanded = 0
 
     def readable(self) -> bool:
         return True
-
-    def seekable(self) -> bool:
-        return True
-
-    def seek(self, offset: int, whence: int = 0) -> int:
-        return self._stream.seek(offset, whence)
 
     def read(self, size: int | None = -1) -> bytes:
         if size is None or size < 0:
             return b"".join(iter(lambda: self.read(1 << 22), b""))
         data = self._stream.read(size)
-        require_modest(self._stream.tell(), self._packed, self._name)
+        self._expanded += len(data)
+        require_modest(self._expanded, self._packed, self._name)
         return data
 
     def read1(self, size: int = -1) -> bytes:

@@ -83,8 +83,8 @@ class File:
 
     @contextmanager
     def text(self) -> Iterator[TextFile]:
+        self.encoding = codecs.lookup(self.encoding or self._detect()).name
         with self.binary() as data:
-            self.encoding = codecs.lookup(self.encoding or self._detect(data)).name
             try:
                 yield TextFile(io.TextIOWrapper(data, self.encoding))
             except UnicodeError as error:
@@ -93,14 +93,14 @@ class File:
                     "Name its encoding with --encoding, or save it again as UTF-8."
                 ) from error
 
-    def _detect(self, data: IO[bytes]) -> str:
+    def _detect(self) -> str:
         import chardet
 
         # Plain ASCII fits most encodings, so the sample is the first block with anything else.
-        first = sample = data.read(_SAMPLE_BYTES)
-        while sample and sample.isascii() and b"\0" not in sample:
-            sample = data.read(_SAMPLE_BYTES)
-        data.seek(0)
+        with self.binary() as data:
+            first = sample = data.read(_SAMPLE_BYTES)
+            while sample and sample.isascii() and b"\0" not in sample:
+                sample = data.read(_SAMPLE_BYTES)
         found = chardet.detect(
             sample or first,
             max_bytes=_SAMPLE_BYTES,
