@@ -179,6 +179,11 @@ def test_tables_of_rules_as_people_type_them(tmp_path, text):
     assert read_pairs(tmp_path / "a.txt") == {"á": "a", "fué": "fue"}
 
 
+def test_the_header_of_rules_says_which_column_is_which(tmp_path):
+    (tmp_path / "a.csv").write_text("new,old\nfue,fué\n", encoding="utf-8")
+    assert read_pairs(tmp_path / "a.csv") == {"fué": "fue"}
+
+
 def test_lists_and_bad_rules(tmp_path):
     (tmp_path / "a.txt").write_text("the, a, an\n", encoding="utf-8")
     assert read_list(tmp_path / "a.txt") == ["the", "a", "an"]

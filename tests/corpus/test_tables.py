@@ -206,3 +206,26 @@ def test_metadata_from_a_side_table_in_the_same_folder(tmp_path):
         table.write_text(text, encoding="utf-8")
         with pytest.raises(InputError, match=message):
             firth.build(tmp_path / "t", tmp_path / "c", metadata=table)
+
+
+@pytest.mark.parametrize(
+    "dates",
+    [
+        ("14/03/1901", "02/01/1950"),
+        ("3/14/1901", "1/2/1950"),
+        ("14.03.1901", "2.1.1950"),
+        ("1901/03/14", "1950/01/02"),
+        ("14 Mar 1901", "2 Jan 1950"),
+        ("March 14, 1901", "January 2, 1950"),
+    ],
+)
+def test_dates_in_any_usual_spelling(corpus_of, dates):
+    corpus = corpus_of({"a.tsv": "date\ttext\n{}\tone word\n{}\ttwo words\n".format(*dates)})
+    assert list(map(str, corpus.documents["date"])) == ["1901-03-14", "1950-01-02"]
+
+
+def test_ambiguous_dates_cannot_be_ordered(corpus_of):
+    corpus = corpus_of({"a.csv": "date,text\n04/03/1901,one word\n02/01/1950,two words\n"})
+    assert len(firth.frequencies(corpus, where="date like '%1950'")) == 2
+    with pytest.raises(firth.FirthError, match="day or the month could come first"):
+        firth.frequencies(corpus, where="date >= '1920-01-01'")

@@ -7,6 +7,7 @@ import polars as pl
 from firth.corpus.corpus import Corpus
 from firth.errors import SettingError
 from firth.numeric.arrays import Bools, Ints
+from firth.reading.metadata import require_ordered
 
 _QUOTED = re.compile(r"""'[^']*'|"[^"]*\"""")
 _TYPED_QUOTES = str.maketrans(
@@ -37,6 +38,12 @@ def matching_documents(corpus: Corpus, where: str | None) -> Bools | None:
 
     condition = where if _QUOTED.search(where) else where.translate(_TYPED_QUOTES)
     condition = re.sub(_QUOTED.pattern + r"|[^\W\d]\w*", literal, condition)
+    for name in documents.columns:
+        column = re.escape(f'"{name}"')
+        if re.search(
+            rf"(?i){column}\s*(?:<(?!>)|>|between|not between)|[<>]=?\s*{column}", condition
+        ):
+            require_ordered(documents[name])
     try:
         # A subquery could read files.
         if re.search(r"\bselect\b", _QUOTED.sub("", condition), re.IGNORECASE):

@@ -36,6 +36,8 @@ def read_list(path: PathLike) -> list[str]:
 def read_pairs(path: PathLike) -> Mapping[str, str]:
     """Return what each word of the first column becomes. A header and a title may stand above."""
     rows = list(_rows(path))
+    if any(_is_heading(cells[::-1]) for _, cells in rows[:10] if len(cells) == 2):
+        rows = [(number, cells[::-1]) for number, cells in rows]
     headings = [k for k, (_, cells) in enumerate(rows[:10]) if _is_heading(cells)]
     pairs: dict[str, str] = {}
     for number, cells in rows[headings[0] + 1 if headings else 0 :]:
