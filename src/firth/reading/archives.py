@@ -19,14 +19,10 @@ COMPRESSED: dict[str, Callable[[IO[bytes]], Any]] = {
     ".xz": lzma.open,
     ".bz2": bz2.open,
 }
+_ZLIB_NG_ERROR: type[Exception] = zlib_ng.error  # type: ignore[assignment]
 DAMAGE = (
-    gzip.BadGzipFile,
-    EOFError,
-    zlib.error,
-    zlib_ng.error,
-    lzma.LZMAError,
-    zipfile.BadZipFile,
-)
+    gzip.BadGzipFile, EOFError, zlib.error, _ZLIB_NG_ERROR, lzma.LZMAError, zipfile.BadZipFile,
+)  # fmt: skip
 
 # Real text shrinks up to some thirty times; files made to fill a disk, a thousand times.
 ALWAYS_ALLOWED = 200_000_000
