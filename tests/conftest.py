@@ -1,4 +1,5 @@
 import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,7 @@ from made_up import bank_documents, write_jsonl
 from playwright.sync_api import sync_playwright
 
 import firth
+from firth.cli.main import main
 
 settings.register_profile("quick", max_examples=40, deadline=None, derandomize=True, database=None)
 settings.load_profile("quick")
@@ -20,6 +22,31 @@ def shared():
         reason = "the reference data folder, shared, is not beside the checkout"
         (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
     return folder
+
+
+@pytest.fixture
+def run(capfd, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+
+    def call(*arguments):
+        monkeypatch.setattr(sys, "argv", ["firth", *map(str, arguments)])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return stop.value.code, *capfd.readouterr()
+
+    return call
+
+
+@pytest.fixture(autouse=True, scope="session")
+def own_cache(tmp_path_factory):
+    os.environ["FIRTH_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+
+
+@pytest.fixture
+def own_banks(tmp_path):
+    """The corpus of `banks`, for a test that writes labels."""
+    source = write_jsonl(tmp_path / "banks.jsonl", bank_documents())
+    return firth.build(source, tmp_path / "banks.firth", lang="en")
 
 
 @pytest.fixture

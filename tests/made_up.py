@@ -2,6 +2,7 @@
 
 import json
 import random
+from pathlib import Path
 
 TOPICS = {
     "river": "river water fish boat mud reed stream willow shore flood otter current",
@@ -58,3 +59,9 @@ def counts(corpus, layer="norm"):
     import firth
 
     return dict(firth.frequencies(corpus, layer=layer).iter_rows())
+
+
+def spacy_model(name):
+    """`make test` installs the models, in .venv/models or as packages."""
+    found = list((Path(__file__).parents[1] / ".venv" / "models").rglob(f"{name}-*/config.cfg"))
+    return str(found[0].parent) if found else name

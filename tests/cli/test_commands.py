@@ -10,22 +10,8 @@ from made_up import bank_documents, write_jsonl
 
 import firth
 from firth import progress
-from firth.cli.main import main
 from firth.exchange.tables import write_table
 from firth.reading.concordance import read_concordance
-
-
-@pytest.fixture
-def run(capfd, monkeypatch, tmp_path):
-    monkeypatch.chdir(tmp_path)
-
-    def call(*arguments):
-        monkeypatch.setattr(sys, "argv", ["firth", *map(str, arguments)])
-        with pytest.raises(SystemExit) as stop:
-            main()
-        return stop.value.code, *capfd.readouterr()
-
-    return call
 
 
 def test_build_then_info(run, tmp_path):

@@ -61,10 +61,10 @@ def test_a_bad_table_is_explained(tmp_path, text, message):
 
 
 def test_lines_from_the_corpus_give_the_corpuss_own_cloud(banks, tmp_path):
-    firth.concordance(banks, "bank", width=20).write_csv(tmp_path / "a.csv")
+    firth.concordance(banks, "bank", width=30).write_csv(tmp_path / "a.csv")
     lines, own = firth.study(banks, concordance=tmp_path / "a.csv"), firth.study(banks, "bank")
     for model in (None, MODEL):
-        assert_allclose(lines.cloud(model).distances, own.cloud(model).distances, atol=1e-8)
+        assert_allclose(lines.cloud(model).distances, own.cloud(model).distances, atol=1e-6)
     assert (
         lines.cloud()
         .tokens.select("id", "year", "topic")

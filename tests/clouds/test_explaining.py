@@ -29,7 +29,7 @@ def test_contributions_add_up_to_the_similarity(banks, model):
     others = (clusters == 1) & (np.arange(len(ids)) != 5)
     table = cloud.explain(ids[5], 1)
     assert table["contribution"].sum() == pytest.approx(similarity[5, others].mean(), abs=1e-7)
-    assert set(table["word"]) == set(
+    assert {word for word in table["word"] if word[0] not in "(."} == set(
         cloud.weights.to_frame().filter(pl.col("row") == ids[5])["column"]
     )
 
@@ -73,7 +73,7 @@ def test_a_parameters_share_is_the_r_squared_of_an_anova():
 
 
 def test_a_relevant_word_goes_to_its_best_cluster(banks):
-    cloud = firth.study(banks, "bank").cloud()
+    cloud = firth.study(banks, "bank").cloud("nobound10-10all.PPMIno.LENGTHFOC.SOCPOSall")
     passing = cloud.context_words.filter(
         pl.col("tokens") > 2,
         pl.col("cluster") > 0,

@@ -72,13 +72,12 @@ def test_patterns_and_classes_of_ones_own(parsed):
     assert set(context(study, "bound0-4NOUN+DET")) == {"spot", "a"}
 
 
-def test_the_thesis_grid_has_the_published_number_of_models(treebank, banks):
+def test_the_thesis_grid_has_the_published_number_of_models(treebank):
     sizes = [
-        len(firth.study(treebank, word, tokens=40).models)
+        len(firth.study(treebank, word, tokens=40, grid=firth.Grid.thesis()).models)
         for word in ("time/NOUN", "good/ADJ", "go/VERB")
     ]
     assert sizes == [216, 204, 204]
-    assert len(firth.study(banks, "bank").models) == 144
 
 
 def test_a_grid_from_toml(banks, tmp_path):
@@ -91,8 +90,8 @@ def test_a_grid_from_toml(banks, tmp_path):
         windows=[2, (1, 4)], bounds=[True], ppmi=["weight"], lengths="FOC"
     )
     models = firth.study(banks, "bank", grid=path).models
-    assert (len(models), models["name"][-1]) == (
-        8,
+    assert (len(models), models["name"][7]) == (
+        10,
         "bank.bound1-4all.PPMIweight.LENGTHFOC.SOCPOSnav",
     )
 

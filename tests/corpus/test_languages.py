@@ -2,21 +2,14 @@
 
 import gzip
 import sys
-from pathlib import Path
 
 import polars as pl
 import pytest
 import spacy
-from made_up import counts, forms
+from made_up import counts, forms, spacy_model
 
 import firth
 from firth.errors import MissingExtraError, SettingError
-
-
-def spacy_model(name):
-    """`make test` installs the models, in .venv/models or as packages."""
-    found = list((Path(__file__).parents[2] / ".venv" / "models").rglob(f"{name}-*/config.cfg"))
-    return str(found[0].parent) if found else name
 
 
 def spans(corpus, document):
@@ -92,7 +85,7 @@ def test_spacy_turns_on_the_dependency_models(corpus_of, model, text, target, re
     assert spans(corpus, "a.txt")[-2] == text[text.rindex(" ") + 1 : -1]
     assert forms(corpus)[-2] in ("garden", "jardín")
     study = firth.study(corpus, target)
-    assert len(study.models) == 204
+    assert len(study.models) == 206
     assert set(study.cloud("LEMMAREL1.PPMIno.LENGTHFOC.SOCPOSall").weights.columns) == related
 
 

@@ -35,7 +35,7 @@ def test_a_saved_page_works_offline_and_says_what_it_lacks(app, visit, study, tm
     page.plots()[0].click((x + 3, y))
     assert page.settle().table()[0]["total"] != "0"
     page.button("Map of models").click()
-    assert len(page.settle().plot().dots()) == 144
+    assert len(page.settle().plot().dots()) == 146
 
 
 def test_a_saved_page_holds_the_sampled_lines_only(corpus_of, tmp_path):

@@ -20,9 +20,7 @@ def test_hovering_names_a_model_and_clicking_toggles_it(app, study):
     place, model = places[lonely(places)], models.row(lonely(places), named=True)
     expect(app.page.get_by_text(f"Stress {stress:.2f}")).to_be_visible()
     plot.move(place)
-    expect(app.tooltip).to_contain_text(
-        f"{model['window']} {model['word_class']} · PPMI {model['ppmi']}"
-    )
+    expect(app.tooltip).to_contain_text(study.workbench.models[model["name"]].description)
     for count in (1, 0):
         plot.click(place)
         app.expect_selected(count, "model")
@@ -47,7 +45,7 @@ def test_parameter_buttons_are_or_within_and_and_between(app):
 def test_medoids_open_side_by_side_and_back(app, study):
     app.open(page="models").tab("Groups")
     assert [f"bank.{row['medoid']}" for row in app.table()] == study.medoids["name"].to_list()
-    assert len(app.tab("All models").table()) == 144
+    assert len(app.tab("All models").table()) == 146
     app.button("Select medoids").click()
     app.button("Compare 8 models").click()
     expect(app.page.locator(".badge")).to_have_text([str(n + 1) for n in range(8)])

@@ -167,7 +167,7 @@ def test_the_word_map_is_linked_both_ways(app, study):
     )
     plot.click(place)
     app.expect_selected(len(having(cloud, word)))
-    app.tab("Clusters").page.locator(".cluster-name", has_text="Visit").click()
+    app.tab("Clusters").page.locator(".patterns button", has_text="boilerplate").click()
     lit = {
         t["text"]
         for t in app.tab("Word map").plot("context words").drawn("text")

@@ -236,4 +236,5 @@ def test_a_stopped_server_is_explained(visit, corpus):
     app.field("Word").fill("loan")
     app.field("Word").press("Enter")
     expect(app.page.get_by_role("alert")).to_contain_text("Firth has stopped")
+    app.page.close()
     app.problems[:] = [problem for problem in app.problems if "ERR_CONNECTION" not in problem]

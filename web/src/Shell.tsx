@@ -4,6 +4,7 @@ import { sampleKey, useQuery } from "./api/hooks";
 import type { Sample } from "./api/types";
 import { download } from "./download";
 import { BuildPage } from "./pages/BuildPage";
+import { CORPUS_PAGES, CorpusPage } from "./pages/CorpusPage";
 import { HelpPage } from "./pages/HelpPage";
 import { Settings } from "./pages/Settings";
 import { StartPage } from "./pages/StartPage";
@@ -29,7 +30,8 @@ export function Shell({ toggleTheme, onSample }: Props) {
   const [problem, setProblem] = useState("");
   const query = useQuery("corpus", kind === "saved" ? null : {});
   const corpus = query?.data && "info" in query.data ? query.data : undefined;
-  const studying = !!(view.options.words?.length || view.options.concordance);
+  const ofCorpus = kind === "server" && Object.hasOwn(CORPUS_PAGES, view.page);
+  const studying = !ofCorpus && !!(view.options.words?.length || view.options.concordance);
   const word = view.options.words?.join("+") ?? "concordance";
 
   // Another word or sample may have been added to the past studies.
@@ -57,6 +59,7 @@ export function Shell({ toggleTheme, onSample }: Props) {
     if (view.page === "help") return <HelpPage />;
     if (query?.data && "corpora" in query.data)
       return <BuildPage corpora={query.data.corpora} onReady={() => query.start()} />;
+    if (corpus && ofCorpus) return <CorpusPage corpus={corpus} />;
     if (studying) return <StudyPage onSample={onSample} />;
     return corpus ? (
       <StartPage corpus={corpus} />
@@ -76,11 +79,11 @@ export function Shell({ toggleTheme, onSample }: Props) {
           >
             Firth
           </button>
-          {kind === "server" && studying && corpus && <WordBox />}
+          {kind === "server" && (studying || ofCorpus) && corpus && <WordBox />}
           <span class="aside grow" dir="auto">
             {kind === "saved"
               ? "A saved study, with its sampled lines only"
-              : studying && corpus?.info.name}
+              : (studying || ofCorpus) && corpus?.info.name}
           </span>
           {problem && <span role="alert">{problem}</span>}
           <Activity />
@@ -122,6 +125,8 @@ function useShortcuts(root: { current: HTMLElement | null }, wholePage: boolean)
       "1": show("cloud"),
       "2": show("compare"),
       "3": show("models"),
+      "4": show("senses"),
+      "5": show("change"),
       "?": show("help"),
       Escape: () =>
         update(view.page === "models" ? { models: [], pickedValues: {} } : selecting([])),

@@ -13,6 +13,12 @@ export function shown(value: Value | undefined): string {
   return typeof value === "boolean" ? (value ? "yes" : "no") : String(value ?? "");
 }
 
+/** Keeps the digits of small values, such as a p. */
+export function shownSmall(value: Value | undefined): string {
+  if (typeof value !== "number" || !value || Math.abs(value) >= 0.1) return shown(value);
+  return Math.abs(value) < 0.001 ? value.toExponential(1) : value.toFixed(3);
+}
+
 /** "bound5-5lex.PPMIno.LENGTHFOC.SOCPOSall" as "bound 5-5 lex · PPMI no · FOC all". */
 export function modelTitle(name: string): string {
   if (name === "recommended") return "Recommended model";

@@ -2,7 +2,7 @@
 export const GLOSSARY = {
   token: "One occurrence of the word in the corpus, drawn as one dot.",
   cloud: "A plot in which tokens with similar contexts lie close together; its axes mean nothing.",
-  cluster: "A dense group of similar tokens: usually one pattern of use, and not always one sense.",
+  cluster: "A group of similar tokens: usually one pattern of use, and not always one sense.",
   noise: "Tokens that belong to no cluster, because too few others are close to them.",
   lost: "Tokens that a model cannot place, because it keeps none of their context words.",
   "context word": "A word near the token that a model uses to describe it.",
@@ -35,7 +35,7 @@ export const GLOSSARY = {
   "odds ratio":
     "The odds of the word in the selection over its odds elsewhere, each count plus 0.5.",
   Fisher: "−log10 of Fisher's exact p: above 2, chance is unlikely; negative if the word is rare.",
-  base: "Whether context words are chosen by a window, a syntactic path or a syntactic relation.",
+  base: "The kind of model: by a window, a syntactic path or relation, position, consensus or a transformer.",
   window: "How many words to the left and to the right are looked at.",
   bound: "Whether the window stops at the edge of the sentence.",
   word_class: "Which words count as context: only content words (lex), or all.",
@@ -46,6 +46,35 @@ export const GLOSSARY = {
     "How many common words describe each context word; FOC uses the context words themselves.",
   pool: "Which words may describe a context word: all, or nouns, adjectives and verbs (nav).",
   "minimum count": "How often a word must occur in the corpus to be a context word.",
+  clustering:
+    "Groups are a handful that cover the cloud; HDBSCAN finds dense spots; auto gives the thesis’s models HDBSCAN.",
+  pattern: "A dense spot inside a group, usually one collocation or construction.",
+  "nearest cluster": "A token’s cluster or, for noise, the one that it is closest to.",
+  positional: "Which word vectors the position-aware models use: SVD or word2vec.",
+  transformer:
+    "A language model from Hugging Face, or its folder: better clouds, but slower, and downloaded at first use.",
+  stratify: "Groups of documents that each give as many tokens to the sample.",
+  "one document":
+    "Three quarters of this cluster come from one text, so it may be that text’s topic.",
+  boilerplate: "At least half of this cluster is repeated sentences.",
+  across_models:
+    "The share of the grid’s models in which a token’s neighbours are of its own cluster.",
+  across_resamples:
+    "How much of a cluster is found again in other draws of the sample; from 75% it is stable.",
+  sense: "A meaning that you have named, by labelling some of its tokens.",
+  suggestion:
+    "The sense that Firth would give a token, judging by your labels; it is never saved as a label.",
+  kappa: "Agreement beyond chance: 1 is perfect, and 0 is what guessing gives.",
+  "adjusted Rand":
+    "Whether two sets of labels divide the tokens alike, whatever their names: 1 if they do.",
+  interval: "Where the value would probably lie with other documents of the same kind.",
+  divergence:
+    "How differently two groups share out their tokens over the uses: from 0 to 1 (Jensen-Shannon).",
+  distance: "The mean cosine distance between a token of one group and a token of the other.",
+  excess: "How much further apart tokens are between two groups than within them.",
+  p: "How often chance alone would give so large a difference; under 0.05 is the usual bar.",
+  q: "The share of chance findings to expect among all the words that do at least this well.",
+  clarity: "How much more the tokens form groups than shuffled contexts do: from 0 to 1.",
   Cumulus: "A tight, well-separated cluster, typically around one strong collocation.",
   Stratocumulus: "A fairly clear cluster, typically around several similar context words.",
   Cirrus: "A thin, scattered cluster that deserves caution.",

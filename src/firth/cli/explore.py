@@ -21,10 +21,15 @@ def explore(
     ] = None,
     lang: Lang = None,
     split: Split = None,
+    vectors: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="Word vectors to offer on the page for a word."),
+    ] = None,
     port: Port = None,
     browser: Browser = True,
 ) -> None:
     """Explore any word's clouds in your browser."""
+    import firth
     from firth.cli.corpus import report_built
     from firth.cli.output import tell
     from firth.corpus.building import build_nearby
@@ -48,7 +53,8 @@ def explore(
             name = sources[0].resolve().name.split(".")[0].strip("*?") or "corpus"
             corpus = build_nearby(sources, Path.cwd(), name, lang=lang, split=split)
             report_built(corpus)
-        serve(corpus, listener, browser=browser, tell=tell)
+        given = firth.read_vectors(vectors) if vectors else None
+        serve(corpus, listener, vectors=given, browser=browser, tell=tell)
 
 
 def demo(port: Port = None, browser: Browser = True) -> None:

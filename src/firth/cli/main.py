@@ -6,16 +6,18 @@ from typing import Annotated
 
 import typer
 
-from firth.cli import corpus, explore, normalize, study, words
+from firth.cli import change, corpus, explore, normalize, senses, study, vectors, words
 from firth.errors import FirthError
 from firth.version import __version__
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (
     *(explore.demo, explore.explore, corpus.build, corpus.info, study.study),
+    *(senses.senses, change.change, change.rank),
     *(words.freq, words.kwic, normalize.normalize),
 ):
     app.command()(command)
+app.add_typer(vectors.app, name="vectors")
 
 
 @app.callback(invoke_without_command=True)

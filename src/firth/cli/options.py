@@ -5,6 +5,9 @@ from typing import Annotated
 
 import typer
 
+SEED = 8541
+FIGURES = ("png", "svg", "pdf")
+
 CorpusPath = Annotated[Path, typer.Argument(metavar="CORPUS", help="A folder made by firth build.")]
 Format = Annotated[
     str | None,
@@ -16,6 +19,24 @@ TableFile = Annotated[
         "--output", "-o", metavar="FILE", help="Save as .csv, .tsv, .json, .xlsx or .parquet."
     ),
 ]
+FigureOrTable = Annotated[
+    Path | None,
+    typer.Option(
+        "--output",
+        "-o",
+        metavar="FILE",
+        help="Save the table (.csv, .tsv, .json, .xlsx, .parquet) or a figure (.png, .svg, .pdf).",
+    ),
+]
+By = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="COLUMN|CONDITION",
+        help='Groups of documents: a column, or once for each group, such as "year < 1900".',
+    ),
+]
+Step = Annotated[float | None, typer.Option(metavar="N", help="The width of a period, such as 10.")]
+Seed = Annotated[int, typer.Option(metavar="N", help="Fixes every random choice.")]
 Top = Annotated[
     int | None,
     typer.Option(

@@ -12,6 +12,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from firth.cli.options import FIGURES
 from firth.errors import SettingError, require_choice
 from firth.exchange.tables import FILE_FORMATS, TEXT_FORMATS, table_text, write_table
 from firth.files import require_writable, saving
@@ -35,6 +36,18 @@ def tell(message: str) -> None:
 
 def console() -> Console:
     return Console(highlight=False, width=None if sys.stdout.isatty() else _WIDTH_IN_FILES)
+
+
+def spare(path: Path | None, *inputs: Path | None, corpus: "Corpus | None" = None) -> None:
+    """Refuse to save over what the result was made from."""
+    if path is None or not path.exists():
+        return
+    sources = [] if corpus is None else corpus.manifest.sources
+    is_source = any(file["name"].rpartition("/")[2] == path.name for file in sources)
+    if is_source or any(given and given.exists() and given.samefile(path) for given in inputs):
+        raise SettingError(
+            f"{path} is one of your input files, and was left as it is. Choose another name."
+        )
 
 
 class Output:
@@ -62,21 +75,7 @@ class Output:
         self.path = path
 
     def spare(self, *inputs: Path | None, corpus: "Corpus | None" = None) -> None:
-        """Refuse to save over what the result was made from."""
-        path = self.path
-        if path is None or not path.exists():
-            return
-        names = (
-            {file["name"].rpartition("/")[2] for file in corpus.manifest.sources}
-            if corpus is not None
-            else ()
-        )
-        if path.name in names or any(
-            given and given.exists() and given.samefile(path) for given in inputs
-        ):
-            raise SettingError(
-                f"{path} is one of your input files, and was left as it is. Choose another name."
-            )
+        spare(self.path, *inputs, corpus=corpus)
 
     def table(
         self,
@@ -96,6 +95,14 @@ class Output:
             sys.stdout.buffer.write(table_text(shown, self.format).encode())
         if len(shown) < len(table):
             tell(f"{len(shown):,} of {len(table):,} rows; --top 0 gives all.")
+
+    def result(self, table: pl.DataFrame, top: int | None, plot: Callable[[Path], object]) -> None:
+        """Give the table or, if the file's name asks for it, the figure."""
+        if self.path and self.format in FIGURES:
+            plot(self.path)
+            self.saved()
+        else:
+            self.table(table, top)
 
     def text(self, *parts: Table | Text) -> None:
         if self.path is None:
@@ -151,7 +158,7 @@ def _fitted(text: str, cells: int) -> str:
 
 def cell_text(value: object) -> str:
     if isinstance(value, list):
-        return ", ".join(map(str, value))
+        return ("\n" if any(len(str(part)) > 40 for part in value) else ", ").join(map(str, value))
     if isinstance(value, float):
-        return f"{value:.3f}"
+        return f"{value:.1e}" if 0 < abs(value) < 0.0005 else f"{value:.3f}"
     return "" if value is None else str(value)

@@ -11,10 +11,12 @@ from firth.cli.output import centred_line, console, plain, readable
 from firth.clouds.cloud import Cloud
 from firth.clouds.study import Study
 
-_FORMS = 8
+_FORMS, _PATTERNS = 8, 5
 
 
-def report(study: Study, model: str | None, examples: int) -> Iterator[Text | Table]:
+def report(
+    study: Study, model: str | None, examples: int, trust: bool = False
+) -> Iterator[Text | Table]:
     """Yield one cloud in full and, unless a model is named, a line on each medoid."""
     cloud = study.cloud(model)
     forms = [f"{form} {count:,}" for form, count in study.forms.head(_FORMS).iter_rows()]
@@ -24,7 +26,13 @@ def report(study: Study, model: str | None, examples: int) -> Iterator[Text | Ta
     for note in (*study.notes, *cloud.notes):
         yield plain(note, "dim")
     yield plain(f"\nModel: {cloud.name}")
+    has_groups = cloud.settings["clusters"] != "hdbscan" and cloud.tokens["cluster"].max()
+    if trust or (has_groups and not study.structure.clear):
+        yield plain(study.structure.verdict, "bold")
     yield from _clusters(cloud, examples)
+    if trust:
+        yield plain("\nHow well the clusters hold, from 0 to 1:")
+        yield readable(cloud.stability().clusters)
     for reason, count in cloud.lost["reason"].value_counts().sort("reason").iter_rows():
         yield plain(f"Lost: {count:,}, because {reason}.")
     if model is None:
@@ -49,6 +57,16 @@ def _clusters(cloud: Cloud, count: int) -> Iterator[Text]:
         own = examples.filter(pl.col("cluster") == cluster["cluster"])
         for line in own.select("left", "target", "right").iter_rows():
             yield plain("   ") + centred_line(*line, width=console().width - 6)
+        patterns = cloud.patterns.filter(pl.col("cluster") == cluster["cluster"])
+        for name, size, flag in (
+            patterns.sort("size", descending=True)
+            .select("name", "size", "flag")
+            .head(_PATTERNS)
+            .rows()
+        ):
+            yield plain(
+                f"   pattern: {name} ({size:,}{f', caution: {flag}' if flag else ''})", "dim"
+            )
 
 
 def _facts(cluster: dict[str, Any]) -> str:
@@ -56,6 +74,8 @@ def _facts(cluster: dict[str, Any]) -> str:
     facts += ["Hail"] * cluster["hail"]
     if cluster["repeated"]:
         facts.append(f"{cluster['repeated']:,} in repeated sentences")
+    if cluster["flag"]:
+        facts.append(f"caution: {cluster['flag']}")
     return ", ".join(facts)
 
 

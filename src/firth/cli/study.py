@@ -6,54 +6,56 @@ from typing import Annotated, Any
 
 import typer
 
-from firth.cli.options import CorpusPath, Format, Layer, Top, Where
-from firth.errors import SettingError, require_choice
+from firth.cli import sampling
+from firth.cli.options import FIGURES, SEED, CorpusPath, Format, Layer, Seed, Top, Where
+from firth.errors import require_choice
 
-_CLOUD_TABLES = ("clusters", "tokens", "context-words", "word-map", "lost")
-_STUDY_TABLES = ("models", "medoids")
-_FIGURES = ("png", "svg", "pdf")
+_TABLES: dict[str, Callable[[Any, Any, int], Any]] = {
+    "clusters": lambda study, model, examples: study.cloud(model).summary(examples),
+    "patterns": lambda study, model, _: study.cloud(model).patterns,
+    "tokens": lambda study, model, _: study.cloud(model).tokens,
+    "context-words": lambda study, model, _: study.cloud(model).context_words,
+    "word-map": lambda study, model, _: study.cloud(model).word_map(),
+    "lost": lambda study, model, _: study.cloud(model).lost,
+    "stability": lambda study, model, _: study.cloud(model).stability().clusters,
+    "token-stability": lambda study, model, _: study.cloud(model).stability().tokens,
+    "models": lambda study, *_: study.model_map.models,
+    "medoids": lambda study, *_: study.medoids,
+}
 
 
 def study(
     corpus: CorpusPath,
-    words: Annotated[
-        list[str] | None,
-        typer.Argument(
-            metavar="WORD...", help="A word or a lemma/TAG. Several are pooled as one concept."
-        ),
-    ] = None,
-    concordance: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Study your own lines: left, target, right.")
-    ] = None,
-    tokens: Annotated[str, typer.Option(metavar="N|all", help="The size of the sample.")] = "300",
+    words: sampling.Words = None,
+    concordance: sampling.Concordance = None,
+    tokens: sampling.Tokens = "300",
     where: Where = None,
-    seed: Annotated[int, typer.Option(metavar="N", help="For the sample and the plots.")] = 8541,
+    stratify: sampling.Stratify = None,
+    seed: Seed = SEED,
     layer: Layer = "type",
-    grid: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE", help="A TOML file that changes the grid of models."),
-    ] = None,
-    model: Annotated[
-        str | None, typer.Option(metavar="NAME", help='Only this model, such as "recommended".')
-    ] = None,
+    transformer: sampling.Transformer = None,
+    vectors: sampling.Vectors = None,
+    grid: sampling.GridFile = None,
+    model: sampling.Model = None,
     model_distance: Annotated[
         str, typer.Option(metavar="NAME", help="Or procrustes, or mantel.")
     ] = "euclidean",
     medoids: Annotated[
         int, typer.Option(metavar="N", help="How many models stand for the grid.")
     ] = 8,
+    clusters: sampling.Clusters = "auto",
     min_points: Annotated[
         int | None,
-        typer.Option(metavar="N", help="The smallest cluster: 8, or more in large samples."),
+        typer.Option(metavar="N", help="HDBSCAN's smallest cluster: 8, more in large samples."),
     ] = None,
     projection: Annotated[str, typer.Option(metavar="NAME", help="Or nmds, or umap.")] = "tsne",
     perplexity: Annotated[float, typer.Option(metavar="N", help="Of t-SNE.")] = 30,
     examples: Annotated[int, typer.Option(min=0, metavar="N", help="Lines for each cluster.")] = 3,
+    trust: Annotated[
+        bool, typer.Option("--trust", help="Also test each cluster in other models and samples.")
+    ] = False,
     table: Annotated[
-        str | None,
-        typer.Option(
-            metavar="NAME", help=f"Give one table: {', '.join(_CLOUD_TABLES + _STUDY_TABLES)}."
-        ),
+        str | None, typer.Option(metavar="NAME", help=f"Give one table: {', '.join(_TABLES)}.")
     ] = None,
     top: Top = None,
     file_format: Format = None,
@@ -69,50 +71,21 @@ def study(
     ] = None,
 ) -> None:
     """Show the uses of a word: its clusters, their context words and best examples."""
-    import firth
     from firth.cli.output import Output
     from firth.cli.report import report
 
-    out = Output(file_format, output, also=(*_FIGURES, "html"))
-    if table is not None:
-        require_choice("--table", table, _CLOUD_TABLES + _STUDY_TABLES)
-    if tokens != "all" and not tokens.isdecimal():
-        raise SettingError(f'--tokens takes a whole number or "all", not {tokens!r}.')
-    opened = firth.load(corpus)
-    out.spare(concordance, grid, corpus=opened)
-    result = firth.study(
-        opened,
-        words or None,
-        concordance=concordance,
-        tokens=None if tokens == "all" else int(tokens),
-        where=where,
-        seed=seed,
-        layer=layer,
-        grid=grid,
-        model_distance=model_distance,
-        medoids=medoids,
-        min_points=min_points,
-        projection=projection,
-        perplexity=perplexity,
-    )
-    if output and out.format in (*_FIGURES, "html"):
+    out = Output(file_format, output, also=(*FIGURES, "html"))
+    require_choice("--table", table or "clusters", _TABLES)
+    result = sampling.open_study(locals(), out)
+    if output and out.format in (*FIGURES, "html"):
         if out.format == "html":
             result.save_html(output)
         else:
             (result.cloud(model) if model else result).plot(output)
-        Output(None, None).text(*report(result, model, examples))
+        Output(None, None).text(*report(result, model, examples, trust))
         out.saved()
-    elif table in _STUDY_TABLES:
-        out.table(result.model_map.models if table == "models" else result.medoids, top)
     elif table or out.format != "table":
-        cloud = result.cloud(model)
-        tables: dict[str, Callable[[], Any]] = {
-            "clusters": lambda: cloud.summary(examples),
-            "tokens": lambda: cloud.tokens,
-            "context-words": lambda: cloud.context_words,
-            "word-map": cloud.word_map,
-            "lost": lambda: cloud.lost,
-        }
-        out.table(tables[table or "clusters"](), top)
+        usual = "stability" if trust else "clusters"
+        out.table(_TABLES[table or usual](result, model, examples), top)
     else:
-        out.text(*report(result, model, examples))
+        out.text(*report(result, model, examples, trust))

@@ -1,53 +1,56 @@
 """Computing one cloud: its clusters, its coordinates and what can be said about them."""
 
+from typing import Any
+
 import numpy as np
 import polars as pl
 
-from firth.clouds.contexts import Contexts
+from firth.clouds.clustering import Clusters, find_clusters
+from firth.clouds.contexts import Selection
 from firth.clouds.description import Describer, cluster_name
-from firth.clouds.embedding import Embedding, placed
+from firth.clouds.embedding import placed
 from firth.clouds.geometry import LANDMARKS, MOST_EXACT, Layout, default_min_points, geometry_of
 from firth.clouds.settings import FEWEST_TOKENS, Settings
 from firth.clouds.typology import HAIL_COPIES, Shape, cloud_type
+from firth.clouds.workbench import Workbench
 from firth.corpus.derived import Bundle
 from firth.errors import TooFewTokensError
 from firth.numeric.arrays import Floats, Ints
-from firth.numeric.hdbscan import hdbscan
 from firth.numeric.separation import plane_distances, separation_scores
 
 _TYPOLOGY_PLOT = ("tsne", 30.0, "E")
 _TYPOLOGY_NEIGHBOURS = 8
 _REPETITION = 3
+_ONE_DOCUMENT, _BOILERPLATE = 0.75, 0.5  # the shares of a cluster at which it is flagged
+_NAMED: dict[str, Any] = {
+    "name": pl.String,
+    "words": pl.List(pl.String),
+    "phrase": pl.String,
+    "flag": pl.String,
+}
 
 
-def analyse(
-    name: str, embedding: Embedding, contexts: Contexts, describer: Describer, settings: Settings
-) -> Bundle:
-    selection = embedding.selection
+def analyse(workbench: Workbench, name: str) -> Bundle:
+    settings, embedding, describer = workbench.settings, workbench.embed(name), workbench.describer
+    selection, method = embedding.selection, workbench.clustering_of(name)
     tokens = placed(selection)
     _require_tokens(name, len(tokens), selection.reasons)
-    geometry = geometry_of(tokens, embedding.token_vectors, settings.seed)
+    geometry = geometry_of(embedding, tokens, settings.seed)
     min_points = default_min_points(settings, len(tokens))
-    labels, probability, eps, core = hdbscan(geometry.tree(min_points), min_points)
+    found = find_clusters(geometry, method, min_points, settings.seed)
+    labels, twins = found.labels, geometry.twins()
 
-    twins = geometry.twins()
     wanted = (settings.projection, settings.perplexity, settings.project_on)
     layout = geometry.project(*wanted, settings.seed)
-    points = _one_mark_each(layout.points, twins)
+    points = judged = _one_mark_each(layout.points, twins)
     # Cloud types are defined on one particular plot, whichever is shown.
-    same_plot = wanted[:2] == _TYPOLOGY_PLOT[:2] or not labels.any()
-    judged = (
-        points
-        if same_plot
-        else _one_mark_each(geometry.project(*_TYPOLOGY_PLOT, settings.seed).points, twins)
-    )
+    if wanted[:2] != _TYPOLOGY_PLOT[:2] and labels.any():
+        judged = _one_mark_each(geometry.project(*_TYPOLOGY_PLOT, settings.seed).points, twins)
     scores = separation_scores(plane_distances(judged), labels, _TYPOLOGY_NEIGHBOURS)
 
-    all_labels = np.full(len(selection.reasons), -1)
-    all_labels[tokens] = labels
-    words = describer.context_words(selection, all_labels)
-    names = describer.name_words(words, selection, all_labels)
-    noise_eps, rows = eps[labels == 0].min(initial=np.inf), []
+    words, names = name_classes(describer, selection, tokens, labels)
+    texts = workbench.texts[tokens]
+    noise_eps, rows = found.eps[labels == 0].min(initial=np.inf), []
     for cluster in np.roll(np.unique(labels), -int(0 in labels)).tolist():
         members = np.flatnonzero(labels == cluster)
         shape = Shape(
@@ -55,52 +58,98 @@ def analyse(
             scores.knn[members].mean(),
             scores.silhouette[members].mean(),
             geometry.mean_distance(members),
-            (eps[members] < noise_eps).mean(),
+            (found.eps[members] < noise_eps).mean(),
         )
-        repeats = np.bincount(describer.sentences[tokens[members]])
-        phrase = describer.phrase(tokens[members]) if cluster else None
         rows.append(
             {
                 "cluster": cluster,
-                "name": cluster_name(phrase, names[cluster]) if cluster else "in no cluster",
+                **names[cluster],
                 "size": len(members),
-                "words": names[cluster],
-                "phrase": phrase,
                 "type": cloud_type(cluster, shape, (labels == 0).mean()),
                 "hail": bool(np.bincount(twins[members]).max() >= HAIL_COPIES),
-                "repeated": int(repeats[repeats >= _REPETITION].sum()),
+                **_origins(cluster, members, texts, describer.sentences[tokens]),
                 **shape._asdict(),
             }
         )
 
-    lost = np.flatnonzero(all_labels < 0)
-    labelled = contexts.background.layer.words.gather(words["word_id"]).alias("word")
+    lost = np.flatnonzero(~selection.has_words)
     columns = {
         "row": tokens,
         "cluster": labels,
-        "probability": probability,
+        "probability": found.probability,
         "x": points[:, 0],
         "y": points[:, 1],
-        "eps": eps,
+        "nearest": found.nearest,
+        "pattern": found.patterns,
+        "eps": found.eps,
         "context_words": np.diff(selection.matrix(selection.used_words).indptr)[tokens],
         "copies": np.bincount(twins)[twins],
-        "core": core,
+        "core": found.core,
         "sentence": describer.sentences[tokens],
     }
-    types: dict[str, pl.DataType] = {"words": pl.List(pl.String), "phrase": pl.String()}
+    clusters = pl.DataFrame(rows, schema_overrides=_NAMED)
     return {
         "tokens": pl.DataFrame(columns),
-        "clusters": pl.DataFrame(rows, schema_overrides=types).fill_nan(None),
-        "context_words": words.replace_column(1, labelled),
+        "clusters": clusters.fill_nan(None),
+        "patterns": _patterns(workbench, selection, tokens, found),
+        "context_words": words.replace_column(1, workbench.labels(words["word_id"].to_numpy())),
         "lost": {"rows": lost.tolist(), "reasons": selection.reasons[lost].tolist()},
         "used": {
-            "min_count": contexts.background.min_count,
+            "min_count": workbench.background.min_count,
+            "clusters": method,
             "min_points": min_points,
             "projection": layout.method,
             "perplexity": layout.perplexity,
             "stress": layout.stress,
         },
-        "notes": _notes(layout, len(tokens), min_points, settings),
+        "notes": _notes(layout, labels, min_points, settings),
+    }
+
+
+def name_classes(
+    describer: Describer, selection: Selection, tokens: Ints, labels: Ints
+) -> tuple[pl.DataFrame, list[dict[str, object]]]:
+    """Return the table of context words, and name, words and phrase for each label from 0."""
+    all_labels = np.full(len(selection.reasons), -1)
+    all_labels[tokens] = labels
+    table = describer.context_words(selection, all_labels)
+    names: list[dict[str, object]] = [{"name": "in no cluster", "words": [], "phrase": None}]
+    for label, words in list(enumerate(describer.name_words(table, selection, all_labels)))[1:]:
+        phrase = describer.phrase(tokens[labels == label])
+        names.append({"name": cluster_name(phrase, words), "words": words, "phrase": phrase})
+    return table, names
+
+
+def _patterns(
+    workbench: Workbench, selection: Selection, tokens: Ints, found: Clusters
+) -> pl.DataFrame:
+    describer, patterns, rows = workbench.describer, found.patterns, []
+    names = name_classes(describer, selection, tokens, patterns)[1] if patterns.any() else []
+    for number, named in list(enumerate(names))[1:]:
+        members = np.flatnonzero(patterns == number)
+        flag = _origins(number, members, workbench.texts[tokens], describer.sentences[tokens])[
+            "flag"
+        ]
+        facts = {"cluster": found.labels[members[0]], "pattern": number, "size": len(members)}
+        rows.append({**facts, **named, "flag": flag})
+    numbers = dict.fromkeys(["cluster", "pattern", "size"], pl.Int64)
+    return pl.DataFrame(rows, {**numbers, **_NAMED})
+
+
+def _origins(cluster: int, members: Ints, texts: Ints, sentences: Ints) -> dict[str, object]:
+    """Tell whether a cluster is a habit of one text, or one sentence copied."""
+    repeats, spread = np.bincount(sentences[members]), np.bincount(texts[members])
+    repeated, elsewhere = int(repeats[repeats >= _REPETITION].sum()), np.delete(texts, members)
+    # Where most of the other tokens come from the same text, that tells nothing.
+    own = spread.max() >= _ONE_DOCUMENT * len(members)
+    own &= 2 * (elsewhere == spread.argmax()).sum() < len(elsewhere)
+    flags = ["one document"] * bool(own) + ["boilerplate"] * (
+        repeated >= _BOILERPLATE * len(members)
+    )
+    return {
+        "repeated": repeated,
+        "documents": int((spread > 0).sum()),
+        "flag": ", ".join(flags) if flags and cluster else None,
     }
 
 
@@ -120,8 +169,8 @@ def _require_tokens(name: str, count: int, reasons: Ints) -> None:
         )
 
 
-def _notes(layout: Layout, count: int, min_points: int, settings: Settings) -> list[str]:
-    notes = []
+def _notes(layout: Layout, labels: Ints, min_points: int, settings: Settings) -> list[str]:
+    notes, count = [], len(labels)
     if layout.method != settings.projection:
         notes.append(f"With only {count} tokens, the plot is made by MDS.")
     if layout.perplexity is not None and layout.perplexity < settings.perplexity:
@@ -129,7 +178,10 @@ def _notes(layout: Layout, count: int, min_points: int, settings: Settings) -> l
             f"With only {count} tokens, perplexity was lowered from {settings.perplexity:g} "
             f"to {layout.perplexity:.3g}."
         )
-    if count < 2 * min_points:
+    if isinstance(settings.clusters, int):
+        if labels.max() < settings.clusters:
+            notes.append(f"The tokens are too alike to form {settings.clusters} groups.")
+    elif count < 2 * min_points:
         notes.append(
             f"Clusters of at least {min_points} tokens cannot be told apart among {count}. "
             "Lower min_points, or read the lines."

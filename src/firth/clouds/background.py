@@ -36,8 +36,8 @@ class Background:
                 array.setflags(write=False)  # like mapped ones, or kernels would compile twice
             return {**parts, "sums": sums, "total": total}
 
-        settings = {"layer": layer, "min_count": self.min_count, "window": self.window}
-        self._counts = corpus.derived.fetch("counts", settings, count)
+        self.settings = {"layer": layer, "min_count": self.min_count, "window": self.window}
+        self._counts = corpus.derived.fetch("counts", self.settings, count)
 
     def pool(self, name: str) -> Bools:
         """Return which words are eligible and in the named word classes."""

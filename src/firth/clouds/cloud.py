@@ -10,9 +10,12 @@ import polars as pl
 
 from firth import parallel
 from firth.clouds.embedding import Embedding
-from firth.clouds.explanation import explain_membership, explain_pair, mean_direction
-from firth.clouds.geometry import SquareGeometry, cosine_matrix
+from firth.clouds.explanation import explain_membership, explain_pair
+from firth.clouds.geometry import SquareGeometry, distances_of
+from firth.clouds.models import CONSENSUS
+from firth.clouds.trust import DOUBTFUL, STABLE, Stability, measure_stability
 from firth.clouds.typology import model_label
+from firth.clouds.variation import Classes, Varying
 from firth.clouds.viewing import Viewable
 from firth.clouds.word_maps import distances_between, map_words
 from firth.clouds.workbench import RECOMMENDED, Workbench
@@ -35,12 +38,15 @@ if TYPE_CHECKING:
 MOST_SQUARE = 20_000
 
 
-class Cloud(Viewable):
+class Cloud(Viewable, Varying):
     """Tokens, clusters and coordinates of one model.
 
-    tokens         id, cluster (0 is noise), probability, x, y, eps, the number of
-                   context_words, the number of `copies` of its vector, the line, metadata
-    clusters       size, distinctive words, common phrase, cloud type and its measures
+    tokens         id, cluster (0 is noise), probability, x, y, the `nearest` cluster, the
+                   `pattern`, eps, the number of context_words, the number of `copies` of its
+                   vector, the line, metadata
+    clusters       size, distinctive words, common phrase, cloud type and its measures, and a
+                   `flag` if it comes from one document or from boilerplate
+    patterns       the finer patterns inside the clusters, where those are groups
     context_words  for each cluster and word: tokens, recall, precision, f_score, keyness
     lost           the tokens with no vector, and the reason
     settings       all that is needed to make this cloud again
@@ -49,6 +55,7 @@ class Cloud(Viewable):
     def __init__(self, name: str, stored: Bundle, workbench: Workbench) -> None:
         self.name = name
         self.clusters: pl.DataFrame = stored["clusters"]
+        self.patterns: pl.DataFrame = stored["patterns"]
         self.context_words: pl.DataFrame = stored["context_words"]
         self.notes: list[str] = stored["notes"]
         self.settings: dict[str, Any] = {**workbench.settings.of_cloud(name), **stored["used"]}
@@ -87,14 +94,14 @@ class Cloud(Viewable):
 
     @cached_property
     def distances(self) -> Floats:
-        """D: the cosine distances between the tokens, in the order of `tokens`."""
+        """D: the cosine distances between the tokens in order; for the consensus, the mean L."""
         if len(self._rows) > MOST_SQUARE:
             raise SettingError(
                 f"The distances between {len(self._rows):,} tokens would take "
                 f"{len(self._rows) ** 2 * 8 / 1e9:.0f} GB. Sample at most {MOST_SQUARE:,}."
             )
         with parallel.serial_blas():
-            return cosine_matrix(self._embedding.token_vectors(self._rows))
+            return distances_of(self._embedding, self._rows)
 
     def transformed(self, form: str = "E") -> Floats:
         """Return the rank-transformed distances E, on which clusters are found, or S."""
@@ -183,21 +190,49 @@ class Cloud(Viewable):
         own = self._placed(token)
         if isinstance(other, str):
             return explain_pair(self.workbench, self._embedding, own, self._placed(other))
-        cluster = self.nearest_cluster(token) if other is None else other
+        nearest = self.tokens["nearest"][int(np.searchsorted(self._rows, own))]
+        cluster = nearest if other is None else other
         require_choice("The cluster", cluster, self.clusters["cluster"])
         return explain_membership(self.workbench, self._embedding, own, self._members(cluster, own))
 
-    def nearest_cluster(self, token: str) -> int:
-        """Return a token's cluster or, for noise, the one that it is most like on average."""
-        own = self._placed(token)
-        cluster = int(self.tokens["cluster"][int(np.searchsorted(self._rows, own))])
-        others = [number for number in self.clusters["cluster"] if number]
-        if cluster or not others:
-            return cluster
-        vector = self._embedding.token_vectors(np.array([own]))[0]
-        return max(
-            others, key=lambda n: vector @ mean_direction(self._embedding, self._members(n, own))
+    def stability(self) -> Stability:
+        """Return how well each cluster and token holds in other models and in other samples.
+
+        `across_models` is the share of the grid's models in which a token's neighbours favour its
+        cluster. `across_resamples` is how often it stays there when 63% of the sample is clustered
+        anew; for a cluster, the mean Jaccard index with its best match, which gives the `verdict`.
+        """
+        workbench, labels = self.workbench, self.tokens["cluster"].to_numpy()
+        key = {**workbench.settings.of_comparison(), **workbench.settings.of_cloud(self.name)}
+        stored = workbench.corpus.derived.fetch(
+            "stability",
+            key,
+            lambda: measure_stability(
+                workbench, self.name, self._rows, labels, self.settings["min_points"]
+            ),
         )
+        models, resamples = (pl.Series(row, nan_to_null=True) for row in np.array(stored["tokens"]))
+        tokens = self.tokens.select(
+            "id", "cluster", across_models=models, across_resamples=resamples
+        )
+        named, jaccard = self.clusters.filter(pl.col("cluster") > 0), pl.col("across_resamples")
+        means = tokens.group_by("cluster").agg(pl.mean("across_models"))
+        clusters = (
+            named.select("cluster", "name", "size")
+            .join(means, on="cluster", maintain_order="left")
+            .with_columns(
+                across_resamples=pl.Series(stored["clusters"][1:].copy(), nan_to_null=True)
+            )
+        )
+        verdict = (
+            pl.when(jaccard >= STABLE)
+            .then(pl.lit("stable"))
+            .when(jaccard >= DOUBTFUL)
+            .then(pl.lit("doubtful"))
+            .when(jaccard >= 0)
+            .then(pl.lit("unstable"))
+        )
+        return Stability(clusters.with_columns(verdict=verdict, flag=named["flag"]), tokens)
 
     def separation(
         self, by: str = "cluster", *, on: str = "E", k: int | None = None, weights: str = "rank"
@@ -246,6 +281,19 @@ class Cloud(Viewable):
 
     def panel(self) -> Panel:
         return Panel(self.title, self.tokens, self.clusters, len(self.lost), self.settings)
+
+    def _classes(self) -> Classes:
+        clusters = self.clusters.filter(pl.col("cluster") > 0).select("cluster", "name")
+        if not len(clusters):
+            raise TooFewTokensError(
+                "This cloud has no clusters to compare. Take a larger sample, or another model."
+            )
+        return Classes(self._rows, self.tokens["nearest"].to_numpy() - 1, clusters)
+
+    def _vectors(self) -> Embedding:
+        """The consensus has none of its own."""
+        is_consensus = self.workbench.models.get(self.name) == CONSENSUS
+        return self.workbench.embed(RECOMMENDED if is_consensus else self.name)
 
     def _shown_model(self) -> str:
         return self.name

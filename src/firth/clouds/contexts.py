@@ -114,12 +114,12 @@ class Contexts:
         return scores
 
     def in_window(self, window: Window, *, bound: bool, weights: Floats | None = None) -> Selection:
-        """Return the eligible words of a window. `weights` has one value for each offset."""
+        """Return the eligible words of a window. `weights` has the shape of `words`."""
         inside = (self.offsets >= -window[0]) & (self.offsets <= window[1])
         tokens, columns = np.nonzero(inside & (self.in_sentence if bound else self.positions >= 0))
         cells = self.positions[tokens, columns], self.words[tokens, columns]
         why = f"it stands alone in its {'sentence' if bound else 'document'}"
-        values = None if weights is None else weights[columns]
+        values = None if weights is None else weights[tokens, columns]
         return self._eligible(Selection.of(len(self.words), tokens, *cells, values, why))
 
     @cached_property

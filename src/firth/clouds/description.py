@@ -92,7 +92,7 @@ class Describer:
                 " ".join(map(str, words[part])) for words in around if None not in words[part]
             ]
             for lowered, count in Counter(map(str.lower, phrases)).most_common(1):
-                if 2 * count >= len(members):
+                if 2 * count >= len(members) and count > 1:
                     return Counter(p for p in phrases if p.lower() == lowered).most_common(1)[0][0]
         return None
 

@@ -67,6 +67,9 @@ def target_collocates(workbench: Workbench) -> pl.DataFrame:
         row = np.sum(contexts.occurrences.cooccurrences((reach, reach), len(layer)), axis=0)
         scores = associate("pmi", row[words], row.sum(), sums[words], sums.sum())
         table[f"count_{reach}"] = row[words]
+        table[f"word_total_{reach}"] = sums[words]
+        table[f"target_total_{reach}"] = np.full(len(words), row.sum())
+        table[f"total_{reach}"] = np.full(len(words), sums.sum())
         table[f"pmi_{reach}"] = pl.Series(
             np.where(row[words] > 0, scores, np.nan), nan_to_null=True
         )

@@ -1,16 +1,26 @@
 """What a model makes of a sample: a vector for each token that it can place."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol
 
 import numpy as np
 
 from firth.clouds.contexts import Contexts, Selection
-from firth.clouds.models import GridModel
+from firth.clouds.models import DENSE, GridModel
 from firth.numeric.arrays import Bools, Floats, Ints, Sparse
 from firth.numeric.products import sparse_times_sparse
 
 NO_VECTOR = "its context words are associated with none of the model's dimensions"
+# Parts of a vector that belong to no context word, in place of a word's number.
+FORM, LIKE_TOKENS, TRANSFORMER = -2, -3, -4
+OTHER_PARTS = {
+    FORM: "(the target's form)",
+    LIKE_TOKENS: "(similar tokens)",
+    TRANSFORMER: "(the transformer)",
+}
+
+Spaces = Callable[[str], Floats]  # the word vectors of one of DENSE
 
 
 class Embedding(Protocol):
@@ -43,7 +53,7 @@ def without_zero_vectors(selection: Selection, words: Ints, has_vector: Bools) -
 
 @dataclass(frozen=True, eq=False)
 class CountEmbedding:
-    """A model of the grid: token vectors are W times the context words' PPMI rows."""
+    """A model of the grid: token vectors are W times the context words' PPMI or dense rows."""
 
     selection: Selection
     _words: Ints
@@ -51,10 +61,15 @@ class CountEmbedding:
     _rows: Sparse
 
     @classmethod
-    def of(cls, model: GridModel, contexts: Contexts) -> "CountEmbedding":
+    def of(cls, model: GridModel, contexts: Contexts, space_of: Spaces) -> "CountEmbedding":
+        from scipy import sparse
+
         selection = contexts.select(model.context, model.ppmi)
         words, background = selection.used_words, contexts.background
-        rows = background.ppmi(words, background.dimensions(model.length, model.pool, words))
+        if model.length in DENSE:
+            rows = sparse.csr_matrix(space_of(str(model.length))[words], dtype=np.float64)
+        else:
+            rows = background.ppmi(words, background.dimensions(model.length, model.pool, words))
         selection = without_zero_vectors(selection, words, np.diff(rows.indptr) > 0)
         return cls(selection, words, selection.matrix(words), rows)
 

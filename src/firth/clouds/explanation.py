@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from firth.clouds.embedding import Embedding
+from firth.clouds.embedding import OTHER_PARTS, Embedding
 from firth.clouds.geometry import summed_directions
 from firth.clouds.workbench import Workbench
 from firth.errors import TooFewTokensError
@@ -41,7 +41,11 @@ def _contributions(
     words, parts = embedding.parts(token)
     length = np.linalg.norm(embedding.token_vectors(np.array([token])))
     values = parts @ mean_direction(embedding, others) / length
-    return pl.DataFrame({"word": workbench.labels(words), "contribution": values, "of": whose})
+    labels = workbench.labels(np.maximum(words, 0))
+    names = [
+        OTHER_PARTS.get(word, label) for word, label in zip(words.tolist(), labels, strict=True)
+    ]
+    return pl.DataFrame({"word": names, "contribution": values, "of": whose})
 
 
 def _ranked(table: pl.DataFrame) -> pl.DataFrame:

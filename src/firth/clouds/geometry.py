@@ -1,18 +1,21 @@
 """From vectors to clusters and coordinates: exactly, or from nearest neighbours if many."""
 
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from firth import parallel, progress
+from firth.clouds.consensus import ConsensusEmbedding
+from firth.clouds.embedding import Embedding
 from firth.clouds.settings import Settings
 from firth.errors import SettingError
 from firth.extras import import_extra
 from firth.numeric import ranks
 from firth.numeric.arrays import Floats, Ints, on_principal_axes, unit_rows
+from firth.numeric.groups import one_hot
 from firth.numeric.hdbscan import SpanningTree, spanning_tree
 from firth.numeric.neighbours import Neighbours, nearest_neighbours, neighbour_tree
 from firth.numeric.nmds import nmds
@@ -42,12 +45,16 @@ def summed_directions(vectors: VectorSource, items: Ints) -> Floats:
     return np.sum([unit_rows(vectors(items[block])).sum(axis=0) for block in blocks], axis=0)
 
 
-def geometry_of(
-    items: Ints, vectors: VectorSource, seed: int
-) -> "SquareGeometry | LandmarkGeometry":
-    if len(items) <= MOST_EXACT:
-        return SquareGeometry(cosine_matrix(vectors(items)))
-    return LandmarkGeometry(items, vectors, seed)
+def distances_of(embedding: Embedding, tokens: Ints) -> Floats:
+    if isinstance(embedding, ConsensusEmbedding):
+        return embedding.distances(tokens)
+    return cosine_matrix(embedding.token_vectors(tokens))
+
+
+def geometry_of(embedding: Embedding, tokens: Ints, seed: int) -> "Geometry":
+    if len(tokens) <= MOST_EXACT:
+        return SquareGeometry(distances_of(embedding, tokens))
+    return LandmarkGeometry(tokens, embedding.token_vectors, seed)
 
 
 class SquareGeometry:
@@ -69,8 +76,20 @@ class SquareGeometry:
             return ranks.mirror_lower(self._log_ranks)
         return self.transformed if name == "E" else self.distances
 
-    def tree(self, min_points: int) -> SpanningTree:
-        return spanning_tree(self.transformed, min_points)
+    def tree(self, min_points: int, members: Ints | None = None) -> SpanningTree:
+        among = self.transformed
+        return spanning_tree(
+            among if members is None else among[np.ix_(members, members)], min_points
+        )
+
+    def distances_to(self, rows: Ints, columns: Ints) -> Iterator[Floats]:
+        """Yield D between two sets of items, some rows at a time."""
+        yield self.distances[np.ix_(rows, columns)]
+
+    def nearest_clusters(self, labels: Ints) -> Ints:
+        """Return for each item the cluster, from 1, whose members are nearest on average."""
+        members = one_hot(labels - 1)
+        return (self.distances @ (members / members.sum(axis=0))).argmin(axis=1) + 1
 
     def twins(self) -> Ints:
         """Return for each item the first one with the same vector."""
@@ -121,8 +140,30 @@ class LandmarkGeometry:
             self._neighbours = nearest_neighbours(self._profiles, max(count, 90))
         return Neighbours(*(part[:, :count] for part in self._neighbours))
 
-    def tree(self, min_points: int) -> SpanningTree:
-        return neighbour_tree(self._profiles, self._nearest(max(min_points, 90)), min_points)
+    def tree(self, min_points: int, members: Ints | None = None) -> SpanningTree:
+        count = max(min_points, 90)
+        if members is None:
+            return neighbour_tree(self._profiles, self._nearest(count), min_points)
+        own = self._profiles[members]
+        return neighbour_tree(own, nearest_neighbours(own, min(count, len(own) - 1)), min_points)
+
+    def distances_to(self, rows: Ints, columns: Ints) -> Iterator[Floats]:
+        others = unit_rows(self._vectors(self._items[columns]))
+        return (np.maximum(1 - cosines, 0) for cosines in self._products(rows, others))
+
+    def nearest_clusters(self, labels: Ints) -> Ints:
+        centres = [
+            summed_directions(self._vectors, self._items[labels == label]) / (labels == label).sum()
+            for label in range(1, labels.max() + 1)
+        ]
+        blocks = self._products(np.arange(len(labels)), np.array(centres))
+        return np.concatenate([block.argmax(axis=1) + 1 for block in blocks])
+
+    def _products(self, rows: Ints, others: Floats) -> Iterator[Floats]:
+        def multiply(block: slice) -> Floats:
+            return unit_rows(self._vectors(self._items[rows[block]])) @ others.T
+
+        return parallel.stream(multiply, parallel.blocks(len(rows), 500))
 
     def twins(self) -> Ints:
         _, first, group = np.unique(
@@ -146,6 +187,9 @@ class LandmarkGeometry:
             return _umap(self._profiles, seed, metric="euclidean")
         neighbours = self._nearest(int(3 * perplexity))
         return Layout(tsne_of_neighbours(*neighbours, perplexity, seed), "tsne", perplexity)
+
+
+Geometry = SquareGeometry | LandmarkGeometry
 
 
 def _umap(data: Floats, seed: int, *, metric: str) -> Layout:

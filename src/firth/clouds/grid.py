@@ -10,8 +10,12 @@ from typing import Any
 
 from firth.clouds.models import (
     CLASS_SETS,
+    CONSENSUS,
+    DENSE,
     Context,
     GridModel,
+    Model,
+    OtherModel,
     PathContext,
     RelationContext,
     WindowContext,
@@ -29,7 +33,7 @@ LONGEST_PATH = 10
 
 @dataclass(frozen=True, kw_only=True)
 class Grid:
-    """The axes of the grid. Each takes a list or one value; the defaults are the thesis's.
+    """The axes of the grid. Each takes a list or one value.
 
     windows       words on each side: 5, or "3-7"
     bounds        whether a window stops at the edge of the sentence
@@ -39,8 +43,11 @@ class Grid:
     patterns      relation patterns of your own, by name
     ppmi          "no"; "selection" drops words not associated with the target; "weight" also
                   weights the others
-    lengths       so many of the commonest words as dimensions, or "FOC": the context words
+    lengths       so many of the commonest words as dimensions, or "FOC": the context words;
+                  or dense vectors: "SVD", "word2vec", or "own" for the study's `vectors`
     pools         which words may be dimensions, named like `word_classes`
+    positional    a position-aware model for each kind of dense vectors
+    consensus     whether the mean of the window and syntax models is a model too
 
     For all models: `min_count` is the frequency that a context word or dimension needs (by
     default it follows the corpus's size). A word is associated with the target if `measure`
@@ -56,6 +63,8 @@ class Grid:
     ppmi: Sequence[str] = ("no", "selection", "weight")
     lengths: Sequence[int | str] | int = (5000, "FOC")
     pools: Sequence[str] = ("all", "nav")
+    positional: Sequence[str] = ("SVD",)
+    consensus: bool = True
     min_count: int | None = None
     measure: str = "ppmi"
     threshold: float = 0.0
@@ -72,11 +81,11 @@ class Grid:
         )
         if self.min_count is not None:
             checked["min_count"] = require_whole("min_count", self.min_count, 1)
+        require_choice("consensus", self.consensus, (True, False))
         require_choice("measure", self.measure, MEASURES)
         for name, value in checked.items():
             object.__setattr__(self, name, value)
-        count = len(self._contexts(True, "NOUN")) * len(self.ppmi) * len(self._axis("lengths"))
-        count *= len(self.pools)
+        count = len(self._contexts(True, "NOUN")) * len(self.ppmi) * len(self._second_orders())
         if not 0 < count <= MOST_MODELS:
             raise SettingError(
                 f"This grid has {count:,} models; it needs from 1 to {MOST_MODELS:,}. "
@@ -89,7 +98,8 @@ class Grid:
     ) -> "Grid":
         """Return the grid of Montes (2021): 144 models, and 60 or 72 more on a parsed corpus."""
         off: dict[str, Any] = {} if dependencies else {"paths": (), "relations": ()}
-        return cls(lengths=(length, "FOC"), min_count=min_count, **off)
+        lengths = (length, "FOC")
+        return cls(lengths=lengths, positional=(), consensus=False, min_count=min_count, **off)
 
     @classmethod
     def read(cls, path: str | os.PathLike[str]) -> "Grid":
@@ -116,15 +126,26 @@ class Grid:
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)
 
-    def models(self, *, parsed: bool, target_class: str) -> list[GridModel]:
+    def models(self, *, parsed: bool, target_class: str) -> list[Model]:
         contexts = self._contexts(parsed, target_class)
         if not contexts:
             raise SettingError(
                 "This grid has only dependency models, and these tokens have no dependencies. "
                 "Add windows to the grid, or build the corpus with --tagger."
             )
-        axes = product(contexts, self.ppmi, self._axis("lengths"), self.pools)
-        return [GridModel(*values) for values in axes]
+        axes = product(contexts, self.ppmi, self._second_orders())
+        return [
+            *(GridModel(context, ppmi, *second) for context, ppmi, second in axes),
+            *(OtherModel("positional", kind) for kind in self.positional),
+            *[CONSENSUS] * self.consensus,
+        ]
+
+    def _second_orders(self) -> list[tuple[int | str, str]]:
+        return [
+            (length, pool)
+            for length in self._axis("lengths")
+            for pool in (("all",) if length in DENSE else self.pools)
+        ]
 
     def _axis(self, name: str) -> tuple[Any, ...]:
         return getattr(self, name)
@@ -157,12 +178,15 @@ def _one_of(*choices: object) -> Callable[[str, Any], object]:
     return check
 
 
-def _number_or(word: str, most: int) -> Callable[[str, Any], object]:
+def _number_or(words: Sequence[str], most: int) -> Callable[[str, Any], object]:
     def check(name: str, value: Any) -> object:
-        if str(value).lower() == word.lower():
-            return word
+        for word in words:
+            if str(value).lower() == word.lower():
+                return word
         number = int(value) if isinstance(value, str) and value.isdecimal() else value
-        return require_whole(f'Unless it is "{word}", a value of {name}', number, 1, most)
+        return require_whole(
+            f"Unless it is {' or '.join(words)}, a value of {name}", number, 1, most
+        )
 
     return check
 
@@ -192,9 +216,10 @@ _AXES: dict[str, Callable[[str, Any], object]] = {
     "windows": lambda name, value: as_window(value, name),
     "bounds": _one_of(True, False),
     "word_classes": _classes,
-    "paths": _number_or("weight", LONGEST_PATH),
+    "paths": _number_or(["weight"], LONGEST_PATH),
     "relations": _one_of(1, 2, 3),
     "ppmi": _one_of("no", "selection", "weight"),
-    "lengths": _number_or("FOC", 100_000),
+    "lengths": _number_or(["FOC", *DENSE], 100_000),
+    "positional": _one_of(*DENSE),
     "pools": _classes,
 }

@@ -4,12 +4,11 @@ from datetime import date
 from typing import Any
 
 import numpy as np
-import polars as pl
 
 from firth.clouds.settings import Settings
-from firth.clouds.workbench import Workbench
+from firth.clouds.workbench import Supplies, Workbench
 from firth.corpus.corpus import Corpus
-from firth.corpus.derived import key_of
+from firth.corpus.derived import Bundle, key_of
 from firth.errors import SettingError
 
 
@@ -19,9 +18,11 @@ def remember(workbench: Workbench) -> None:
         workbench.settings,
         workbench.sample,
     )
-    if workbench.concordance is not None:
-        lines = {"lines": workbench.concordance}
-        derived.fetch("concordances", {"digest": settings.concordance}, lambda: lines)
+    concordance, vectors = workbench.supplies
+    if concordance is not None:
+        derived.fetch("supplies", {"digest": settings.concordance}, lambda: {"lines": concordance})
+    if vectors is not None:
+        derived.fetch("supplies", {"digest": settings.vectors}, lambda: vectors)
     facts = {
         "name": sample["name"],
         "tokens": len(sample["lines"]),
@@ -41,16 +42,18 @@ def past_studies(corpus: Corpus) -> list[dict[str, Any]]:
     return list(newest.values())
 
 
-def stored_concordance(corpus: Corpus, settings: Settings) -> pl.DataFrame | None:
-    if settings.concordance is None:
-        return None
-    stored = corpus.original.derived.read("concordances", key_of({"digest": settings.concordance}))
-    if stored is None:
-        raise SettingError(
-            "The concordance of this study is no longer stored with the corpus. "
-            "Run firth study with --concordance again."
-        )
-    return stored["lines"]
+def stored_supplies(corpus: Corpus, settings: Settings) -> Supplies:
+    def read(name: str, digest: str | None) -> Bundle | None:
+        stored = digest and corpus.original.derived.read("supplies", key_of({"digest": digest}))
+        if digest and not stored:
+            raise SettingError(
+                f"The corpus no longer holds the {name} of this study. "
+                f"Run firth study with --{name} again."
+            )
+        return stored or None
+
+    lines = read("concordance", settings.concordance)
+    return Supplies(lines["lines"] if lines else None, read("vectors", settings.vectors))
 
 
 def words_to_try(corpus: Corpus, count: int = 18) -> list[str]:

@@ -10,6 +10,12 @@ CLASS_SETS = {
     "lex": ("NOUN", "ADJ", "VERB", "ADV", CONTENT),
     "nav": ("NOUN", "ADJ", "VERB", CONTENT),
 }
+# Dense vectors for context words, and how a description names them.
+DENSE = {
+    "SVD": "an SVD of the corpus's co-occurrences",
+    "word2vec": "word2vec vectors trained on the corpus",
+    "own": "the word vectors that you gave",
+}
 _CLASS_NAMES = {"all": "words", "lex": "content words", "nav": "nouns, adjectives and verbs"}
 
 
@@ -90,7 +96,7 @@ Context = WindowContext | PathContext | RelationContext
 class GridModel:
     context: Context
     ppmi: str
-    length: int | str  # or "FOC"
+    length: int | str  # or "FOC", or one of DENSE
     pool: str
 
     @property
@@ -100,13 +106,15 @@ class GridModel:
             "selection": ", if they are associated with the target",
             "weight": ", weighted by their association with the target",
         }[self.ppmi]
+        uses = f"Uses {self.context.description}{ppmi}."
+        if self.length in DENSE:
+            return f"{uses} It compares them by {DENSE[str(self.length)]}."
         pool = _CLASS_NAMES.get(self.pool, f"words tagged {self.pool}")
         among = (
             f"the {pool} around the sample"
             if self.length == "FOC"
             else f"the {self.length:,} commonest {pool}"
         )
-        uses = f"Uses {self.context.description}{ppmi}."
         return f"{uses} It compares them by how they occur with {among}."
 
     def name(self, target: str) -> str:
@@ -116,3 +124,35 @@ class GridModel:
     def parameters(self) -> dict[str, object]:
         rest = {"ppmi": self.ppmi, "length": str(self.length), "pool": self.pool}
         return {**self.context.parameters, **rest}
+
+
+@dataclass(frozen=True)
+class OtherModel:
+    """A model that is no combination of the thesis's choices."""
+
+    base: str  # positional, consensus or transformer
+    length: str | None = None  # for positional, one of DENSE
+
+    @property
+    def description(self) -> str:
+        if self.base == "consensus":
+            return "Uses the mean rank of each pair of tokens over the window and syntax models."
+        if self.base == "transformer":
+            return "Uses a transformer's vector for the target, read in 40 words on each side."
+        uses = "Uses the topic of 30 words on each side, and the words just left and right."
+        return (
+            uses
+            if self.length == "SVD"
+            else f"{uses} It compares them by {DENSE[str(self.length)]}."
+        )
+
+    def name(self, target: str) -> str:
+        return f"{target}.{self.base}" + (f".LENGTH{self.length}" if self.length else "")
+
+    @property
+    def parameters(self) -> dict[str, object]:
+        return {"base": self.base, "length": self.length}
+
+
+Model = GridModel | OtherModel
+CONSENSUS, TRANSFORMER_MODEL = OtherModel("consensus"), OtherModel("transformer")

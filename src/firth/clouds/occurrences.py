@@ -1,6 +1,7 @@
 """Sampled tokens in their running text, whether that is the corpus or a user's concordance."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +9,6 @@ import polars as pl
 
 from firth.clouds.background import Background
 from firth.corpus.corpus import Corpus
-from firth.corpus.query import match_words
 from firth.corpus.sharding import make_shard
 from firth.corpus.stream import TokenStream
 from firth.language.normalization import lemmatize
@@ -39,26 +39,36 @@ class Occurrences:
     def __len__(self) -> int:
         return len(self.first)
 
+    def take(self, rows: Ints) -> "Occurrences":
+        return replace(self, first=self.first[rows], last=self.last[rows], kinds=self.kinds[rows])
+
+    @cached_property
+    def forms(self) -> pl.Series:
+        """The norm of each target's first token."""
+        return self.vocabulary["norm"].gather(self.stream.entries_at(self.first))
+
     def cooccurrences(self, window: Window, size: int) -> list[Ints]:
         """Return each type's counts with the `size` words of the background."""
         return [count_around(*population, window, size) for population in self.populations]
 
 
 def corpus_occurrences(
-    corpus: Corpus, background: Background, words: tuple[str, ...], positions: Ints
+    corpus: Corpus, background: Background, matching: Bools, every: Ints, positions: Ints
 ) -> Occurrences:
-    """Each type's associations come from those of its tokens that match the target."""
+    """Each type's associations come from its tokens among `every` one that matches the target."""
     stream, of_entry = corpus.stream, background.layer.of_entry
-    matching = match_words(corpus, words, background.layer.name).entries
     types, kinds = np.unique(of_entry[stream.entries_at(positions)], return_inverse=True)
-    populations = [_in_corpus(corpus, background, matching & (of_entry == word)) for word in types]
+    alike = np.ptp(of_entry[matching]) == 0
+    words = None if alike else of_entry[stream.entries_at(every)]
+    parts = [every if words is None else every[words == word] for word in types]
+    populations = [Population(stream, of_entry, own, own) for own in parts]
     return Occurrences(
         stream, corpus.vocabulary, of_entry, positions, positions, kinds, populations
     )
 
 
 def concordance_occurrences(
-    corpus: Corpus, background: Background, table: pl.DataFrame, rows: Ints
+    corpus: Corpus, background: Background, table: pl.DataFrame
 ) -> Occurrences:
     """Tokenise the lines like a small corpus, and look their words up in the real one.
 
@@ -84,7 +94,7 @@ def concordance_occurrences(
     of_entry = _look_up(lexicon, corpus, background)
     targets = of_entry[stream.entries_at(first)]
     targets[(last > first) | (targets >= background.size)] = -1
-    types, kinds = np.unique(targets[rows], return_inverse=True)
+    types, kinds = np.unique(targets, return_inverse=True)
     populations = [
         _in_corpus(corpus, background, background.layer.of_entry == word)
         if word >= 0
@@ -92,7 +102,7 @@ def concordance_occurrences(
         for word in types
     ]
     vocabulary = lexicon.with_columns(word_class=classify(lexicon, corpus.language))
-    return Occurrences(stream, vocabulary, of_entry, first[rows], last[rows], kinds, populations)
+    return Occurrences(stream, vocabulary, of_entry, first, last, kinds, populations)
 
 
 def _in_corpus(corpus: Corpus, background: Background, entries: Bools) -> Population:

@@ -6,73 +6,79 @@ import numpy as np
 import polars as pl
 
 from firth.clouds.settings import FEWEST_TOKENS, MOST_TOKENS, Settings
+from firth.clouds.targets import ConcordanceTarget, CorpusTarget, Target
 from firth.corpus.corpus import Corpus
 from firth.corpus.derived import Bundle
-from firth.corpus.filters import find_where
-from firth.corpus.lines import corpus_lines, one_line
-from firth.corpus.query import match_words
+from firth.corpus.filters import matching_documents
+from firth.corpus.groups import Groups, groups_of
 from firth.errors import SettingError, TooFewTokensError
 from firth.language.word_classes import CONTENT
 from firth.numeric.arrays import Ints, scramble
-from firth.reading.metadata import free_names
 
-# What a cloud adds to the lines; metadata of the same name is renamed.
-CLOUD_COLUMNS = ("cluster", "probability", "x", "y", "eps", "context_words", "copies", "reason")
+# The recommended model learns a word's habits from so many tokens, however few are shown.
+POOL = 1500
 
 
-def sample_corpus(corpus: Corpus, settings: Settings) -> Bundle:
+def draw_sample(
+    corpus: Corpus, target: Target, settings: Settings, strata: Groups | None = None
+) -> Bundle:
     """Take one token from as many documents as possible, then a second, and so on.
 
     A token's lot is a hash of the seed, its document's id and its place there. So the sample
     changes little when documents are added, and a larger one holds every smaller one.
+    Strata take turns, until each has no more to give.
     """
-    match = match_words(corpus, settings.words, settings.layer)
-    positions = find_where(corpus, match.entries, settings.where)
-    place = f"where {settings.where}" if settings.where else f"in {corpus.name}"
-    _require_count(len(positions), settings, f'"{match.name}"', place)
-    documents = corpus.stream.documents_at(positions)
-    held, first, document_of = np.unique(documents, return_index=True, return_inverse=True)
-    places = (positions - corpus.stream.document_bounds[documents]).astype(np.uint64)
-    lots = scramble(_lots(corpus.documents["id"].gather(held), settings.seed)[document_of] + places)
-    by_lot = np.argsort(lots, kind="stable")
-    by_document = by_lot[np.argsort(document_of[by_lot], kind="stable")]
-    rounds = np.empty(len(positions), np.int64)
-    rounds[by_document] = np.arange(len(positions)) - first[document_of]
-    drawn = by_lot[np.argsort(rounds[by_lot], kind="stable")][: settings.tokens]
+    places, rows = target.places, target.rows_at(target.places)
+    if strata is None and settings.stratify:
+        strata = groups_of(target.metadata, settings.stratify)
+    for allowed in (matching_documents(corpus, settings.where), strata and strata.codes >= 0):
+        if allowed is not None:
+            places, rows = places[allowed[rows]], rows[allowed[rows]]
+    _require_count(len(places), corpus, target, settings)
 
-    chosen = positions[np.sort(drawn)]
-    classes = corpus.vocabulary["word_class"].gather(corpus.stream.entries_at(chosen))
-    entries, times = np.unique(corpus.stream.entries_at(positions), return_counts=True)
-    spelling = "form" if corpus.kind_of(settings.layer) == "form" else "norm"
+    held, row_of = np.unique(rows, return_inverse=True)
+    lots = _lots(target.metadata["id"].gather(held), settings.seed)[row_of]
+    if isinstance(target, CorpusTarget):
+        lots = scramble(lots + (places - corpus.stream.document_bounds[rows]).astype(np.uint64))
+    order = _in_turns(np.argsort(lots, kind="stable"), row_of)
+    order = order if strata is None else _in_turns(order, strata.codes[rows])
+    drawn = order[: settings.tokens]
+    chosen = places[np.sort(drawn)]
     return {
-        "name": match.name,
-        "occurrences": len(positions),
-        "forms": _count_forms(
-            corpus.vocabulary[entries].select(pl.coalesce("surface", spelling)).to_series(), times
-        ),
-        "target_class": classes.mode().sort()[0],
-        "parsed": corpus.is_parsed,
-        "lines": _with_free_names(corpus_lines(corpus, chosen)),
+        **_facts(corpus, target, settings, places, chosen),
+        "occurrences": len(places),
+        "lines": target.lines(chosen),
         "places": chosen,
+        "pool": places[np.sort(order[:POOL])],
         "draw_order": np.argsort(np.argsort(drawn)),
     }
 
 
-def sample_concordance(table: pl.DataFrame, corpus: Corpus, settings: Settings) -> Bundle:
-    """Take rows of a user's concordance, by a hash of the seed and their ids."""
-    _require_count(len(table), settings, "The target", "in the concordance")
-    drawn = np.argsort(_lots(table["id"], settings.seed), kind="stable")[: settings.tokens]
-    forms = _count_forms(corpus.norms(table["target"]), np.ones(len(table), np.int64))
-    lines = table[np.sort(drawn)].with_columns(one_line(pl.col("left", "target", "right")))
+def _in_turns(order: Ints, owners: Ints) -> Ints:
+    """Reorder so that each owner's first item comes before any second one, and so on."""
+    own = owners[order]
+    together = np.argsort(own, kind="stable")
+    turns = np.empty(len(order), np.int64)
+    turns[together] = np.arange(len(order)) - np.searchsorted(own[together], own[together])
+    return order[np.argsort(turns, kind="stable")]
+
+
+def _facts(
+    corpus: Corpus, target: Target, settings: Settings, places: Ints, chosen: Ints
+) -> Bundle:
+    if isinstance(target, ConcordanceTarget):
+        written = corpus.norms(target.metadata["target"].gather(places))
+        forms = _count_forms(written, np.ones(len(places), np.int64))
+        return {"name": forms["form"][0], "forms": forms, "target_class": CONTENT, "parsed": False}
+    classes = corpus.vocabulary["word_class"].gather(corpus.stream.entries_at(chosen))
+    entries, times = np.unique(corpus.stream.entries_at(places), return_counts=True)
+    spelling = "form" if corpus.kind_of(settings.layer) == "form" else "norm"
+    written = corpus.vocabulary[entries].select(pl.coalesce("surface", spelling)).to_series()
     return {
-        "name": forms["form"][0],
-        "occurrences": len(table),
-        "forms": forms,
-        "target_class": CONTENT,
-        "parsed": False,
-        "lines": _with_free_names(lines),
-        "places": np.sort(drawn),
-        "draw_order": np.argsort(np.argsort(drawn)),
+        "name": target.match.name,
+        "forms": _count_forms(written, times),
+        "target_class": classes.mode().sort()[0],
+        "parsed": corpus.is_parsed,
     }
 
 
@@ -86,11 +92,12 @@ def _lots(names: pl.Series, seed: int) -> Ints:
     return scramble(digests << np.uint64(32) | np.uint64(seed))
 
 
-def _with_free_names(lines: pl.DataFrame) -> pl.DataFrame:
-    return lines.rename(free_names(lines.columns, CLOUD_COLUMNS))
-
-
-def _require_count(count: int, settings: Settings, subject: str, place: str) -> None:
+def _require_count(count: int, corpus: Corpus, target: Target, settings: Settings) -> None:
+    subject, place = "The target", "in the concordance"
+    if isinstance(target, CorpusTarget):
+        subject = f'"{target.match.name}"'
+        place = f"where {settings.where}" if settings.where else f"in {corpus.name}"
+    place += " within the groups" if settings.stratify else ""
     if count < FEWEST_TOKENS:
         times = {0: "nowhere", 1: "only once", 2: "only twice"}[count]
         raise TooFewTokensError(

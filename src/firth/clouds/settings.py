@@ -5,6 +5,8 @@ from dataclasses import asdict, dataclass, field, fields
 from typing import Any
 
 from firth.clouds.grid import Grid
+from firth.clouds.transformer import transformer_version
+from firth.corpus.groups import as_by
 from firth.corpus.query import as_words
 from firth.errors import SettingError, require_choice, require_number, require_whole
 
@@ -12,6 +14,8 @@ SEED = 8541
 FEWEST_TOKENS = 3
 MOST_TOKENS = 100_000
 MOST_MIN_POINTS = 200
+MOST_ASKED_GROUPS = 50
+CLUSTERINGS = ("auto", "groups", "hdbscan")
 PROJECTIONS = ("tsne", "nmds", "umap")
 MODEL_DISTANCES = ("euclidean", "procrustes", "mantel")
 STUDY_LAYERS = ("type", "lemma", "stem", "norm", "form")
@@ -25,9 +29,13 @@ class Settings:
     concordance: str | None = None  # a digest of its contents
     tokens: int | None = 300
     where: str | None = None
+    stratify: tuple[str, ...] | None = None
     seed: int = SEED
     layer: str = "type"
     grid: Grid = field(default_factory=Grid)
+    transformer: str | None = None
+    vectors: str | None = None  # a digest of their contents
+    clusters: str | int = "auto"
     model_distance: str = "euclidean"
     medoids: int = 8
     min_points: int | None = None
@@ -49,6 +57,9 @@ class Settings:
             raise SettingError("where chooses documents of the corpus; a concordance has none.")
         checked: dict[str, object] = {
             "where": str(self.where or "").strip() or None,
+            "stratify": as_by(self.stratify) if self.stratify else None,
+            "transformer": str(self.transformer or "").strip() or None,
+            "clusters": _clusters(self.clusters),
             "words": as_words(self.words) if self.words else (),
             "seed": require_whole("seed", self.seed, 0, 2**32 - 1),
             "medoids": require_whole("medoids", self.medoids, 1, 100),
@@ -81,19 +92,35 @@ class Settings:
     # Each stored part is keyed by no more than it depends on, so a change redoes little.
 
     def of_sample(self) -> dict[str, Any]:
-        return self._pick("words", "concordance", "tokens", "where", "seed", "layer")
+        return self._pick("words", "concordance", "tokens", "where", "stratify", "seed", "layer")
 
     def of_comparison(self) -> dict[str, Any]:
-        return {**self.of_sample(), "grid": self.grid.to_dict(), **self._pick("model_distance")}
+        return {**self.of_vectors(), "grid": self.grid.to_dict(), **self._pick("model_distance")}
 
-    def of_cloud(self, model: str) -> dict[str, Any]:
+    def of_vectors(self) -> dict[str, Any]:
         shared = ("min_count", "measure", "threshold", "association_window", "patterns")
         return {
             **self.of_sample(),
-            "model": model,
             **{name: getattr(self.grid, name) for name in shared},
-            **self._pick("min_points", "projection", "perplexity", "project_on"),
+            "transformer": transformer_version(self.transformer),
+            "vectors": self.vectors,
+        }
+
+    def of_cloud(self, model: str) -> dict[str, Any]:
+        return {
+            **(self.of_comparison() if model.endswith(".consensus") else self.of_vectors()),
+            "model": model,
+            **self._pick("clusters", "min_points", "projection", "perplexity", "project_on"),
         }
 
     def _pick(self, *names: str) -> dict[str, Any]:
         return {name: getattr(self, name) for name in names}
+
+
+def _clusters(value: object) -> str | int:
+    if str(value).lower() in CLUSTERINGS:
+        return str(value).lower()
+    number = int(value) if isinstance(value, str) and value.isdecimal() else value
+    return require_whole(
+        f"Unless it is {' or '.join(CLUSTERINGS)}, clusters", number, 2, MOST_ASKED_GROUPS
+    )

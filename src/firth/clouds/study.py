@@ -4,6 +4,7 @@ import hashlib
 import os
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -12,20 +13,21 @@ import polars as pl
 from firth import parallel, progress
 from firth.clouds.analysis import analyse
 from firth.clouds.cloud import Cloud
-from firth.clouds.comparison import compare_models
 from firth.clouds.distinctive import distinctive_words, target_collocates
 from firth.clouds.geometry import MOST_EXACT
 from firth.clouds.grid import Grid
 from firth.clouds.history import remember, words_to_try
 from firth.clouds.medoids import ModelGroups, parameter_effects
 from firth.clouds.models import CLASS_SETS, PARAMETERS
-from firth.clouds.sample import sample_concordance, sample_corpus
+from firth.clouds.senses import DEFAULT_SET, Senses
 from firth.clouds.settings import SEED, Settings
+from firth.clouds.trust import Structure, measure_structure
 from firth.clouds.viewing import Viewable
-from firth.clouds.workbench import RECOMMENDED, Workbench
+from firth.clouds.word_spaces import own_vectors
+from firth.clouds.workbench import RECOMMENDED, Supplies, Workbench
 from firth.corpus.corpus import Corpus, load
 from firth.corpus.derived import Bundle
-from firth.corpus.layers import through
+from firth.corpus.groups import By, as_by
 from firth.corpus.query import as_words
 from firth.errors import SettingError
 from firth.language.word_classes import CONTENT, function_words
@@ -33,6 +35,7 @@ from firth.numeric.arrays import Floats
 from firth.numeric.nmds import nmds
 from firth.plots.clouds import draw_clouds
 from firth.reading.concordance import read_concordance
+from firth.words.vectors import WordVectors
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -50,9 +53,13 @@ def study(
     concordance: PathLike | pl.DataFrame | None = None,
     tokens: int | None = 300,
     where: str | None = None,
+    stratify: By | None = None,
     seed: int = SEED,
     layer: str = "type",
     grid: Grid | PathLike | None = None,
+    transformer: PathLike | None = None,
+    vectors: WordVectors | PathLike | None = None,
+    clusters: str | int = "auto",
     model_distance: str = "euclidean",
     medoids: int = 8,
     min_points: int | None = None,
@@ -66,9 +73,14 @@ def study(
     concordance     in place of a word: your own lines, with the columns left, target and right
     tokens          the size of the sample; None takes every occurrence
     where           sample only from documents that meet a condition: "year >= 1900"
+    stratify        sample equally from groups of documents: a column, or conditions
     layer           what counts as one word: type (lemma and tag), lemma, stem, norm, form,
                     or one made with `add_layer`
-    grid            a `Grid` or a TOML file; by default the thesis's
+    grid            a `Grid` or a TOML file; by default the thesis's and two more
+    transformer     a Hugging Face encoder, by name or folder, which the recommended cloud joins
+    vectors         your own word vectors, or their file, for the context words
+    clusters        "groups" (a handful), their number, or "hdbscan"; by default HDBSCAN for the
+                    thesis's models and groups for the others
     model_distance  euclidean, procrustes or mantel
     medoids         how many models are to stand for the grid
     min_points      HDBSCAN's smallest cluster; by default 8, and more above 1,000 tokens
@@ -78,6 +90,8 @@ def study(
     if (word is None) == (concordance is None):
         raise SettingError("Give either a word or a concordance file.")
     table = None if concordance is None else read_concordance(concordance)
+    digest, own = (None, None) if vectors is None else own_vectors(corpus, vectors)
+    folder = Path(transformer or "").expanduser()
     settings = Settings(
         words=() if word is None else as_words(word),
         concordance=None
@@ -85,6 +99,12 @@ def study(
         else hashlib.sha256(table.write_ndjson().encode()).hexdigest(),
         tokens=tokens,
         where=where,
+        stratify=None if stratify is None else as_by(stratify),
+        transformer=str(folder.resolve() if folder.is_dir() else transformer)
+        if transformer
+        else None,
+        vectors=digest,
+        clusters=clusters,
         seed=seed,
         layer=layer,
         grid=Grid.read(grid) if isinstance(grid, str | os.PathLike) else grid or Grid(),
@@ -95,7 +115,7 @@ def study(
         perplexity=perplexity,
         project_on=project_on,
     )
-    result = Study(corpus, settings, table)
+    result = Study(corpus, settings, Supplies(table, own))
     remember(result.workbench)
     return result
 
@@ -103,11 +123,7 @@ def study(
 def warm_up(corpus: Corpus) -> None:
     """Do once, on a small sample that is not kept, what a first study would have to wait for."""
     for word in words_to_try(corpus)[:1]:
-        settings = Settings(words=(word,), tokens=20)
-        workbench = Workbench(corpus, settings, sample_corpus(corpus, settings), None)
-        analyse(
-            word, workbench.embed(RECOMMENDED), workbench.contexts, workbench.describer, settings
-        )
+        analyse(Workbench(corpus, Settings(words=(word,), tokens=20), stored=False), RECOMMENDED)
 
 
 class ModelMap(NamedTuple):
@@ -123,24 +139,17 @@ class Study(Viewable):
     """
 
     def __init__(
-        self, corpus: Corpus, settings: Settings, concordance: pl.DataFrame | None = None
+        self, corpus: Corpus, settings: Settings, supplies: Supplies | None = None
     ) -> None:
-        corpus = through(corpus, settings.layer)
-
-        def draw() -> Bundle:
-            if concordance is None:
-                return sample_corpus(corpus, settings)
-            return sample_concordance(concordance, corpus, settings)
-
-        sample = corpus.derived.fetch("samples", settings.of_sample(), draw)
-        self.corpus, self.settings = corpus, settings
+        self.workbench = Workbench(corpus, settings, supplies)
+        self.corpus, self.settings, sample = self.workbench.corpus, settings, self.workbench.sample
         self.name: str = sample["name"]
         self.occurrences: int = sample["occurrences"]
         self.tokens: pl.DataFrame = sample["lines"]
         self.forms: pl.DataFrame = sample["forms"]
-        self.workbench = Workbench(corpus, settings, sample, concordance)
         self._clouds: dict[str, Cloud] = {}
-        _require_tags(corpus, settings.grid)
+        self._senses: dict[str, Senses] = {}
+        _require_usable(self.workbench)
 
     def __repr__(self) -> str:
         size = f"{len(self.tokens):,} of {self.occurrences:,} tokens"
@@ -163,13 +172,7 @@ class Study(Viewable):
 
         def compute() -> Bundle:
             with progress.task("Computing the cloud"), parallel.serial_blas():
-                return analyse(
-                    name,
-                    workbench.embed(name),
-                    workbench.contexts,
-                    workbench.describer,
-                    self.settings,
-                )
+                return analyse(workbench, name)
 
         if name not in self._clouds:
             stored = self.corpus.derived.fetch("clouds", self.settings.of_cloud(name), compute)
@@ -200,7 +203,7 @@ class Study(Viewable):
         used = {
             name: values for name, values in columns.items() if values.count(None) < len(values)
         }
-        tokens, words = self._comparison["counts"].T
+        tokens, words = self.workbench.comparison["counts"].T
         table = pl.DataFrame(
             {"name": list(models), **used, "tokens": tokens, "context_words": words}
         )
@@ -214,7 +217,7 @@ class Study(Viewable):
     @property
     def model_distances(self) -> Floats:
         """A square array in the order of `models`; NaN where two share fewer than three tokens."""
-        return self._comparison["distances"]
+        return self.workbench.comparison["distances"]
 
     @cached_property
     def model_map(self) -> ModelMap:
@@ -240,6 +243,19 @@ class Study(Viewable):
         )
         return parameter_effects(self._groups.distances, parameters)
 
+    @cached_property
+    def structure(self) -> Structure:
+        """Whether the word has clear groups of uses at all, by the position-aware model."""
+        key = {**self.settings.of_vectors(), "transformer": None}
+        stored = self.corpus.derived.fetch(
+            "structure", key, lambda: measure_structure(self.workbench)._asdict()
+        )
+        return Structure(**stored)
+
+    def senses(self, name: str = DEFAULT_SET) -> Senses:
+        """Return your labels for this word. A second annotator takes another `name`."""
+        return self._senses.setdefault(name, Senses(self.workbench, name))
+
     def distinctive_words(
         self, tokens: Iterable[str], model: str | Sequence[str] | None = None
     ) -> pl.DataFrame:
@@ -256,7 +272,7 @@ class Study(Viewable):
 
     def collocates(self) -> pl.DataFrame:
         """Return the words around the sampled tokens, with their corpus frequency, and their
-        count and PMI with the target in windows of 4 and 10."""
+        count and PMI with the target in windows of 4 and 10, and the totals in its formula."""
         return target_collocates(self.workbench)
 
     def save_html(self, path: PathLike) -> None:
@@ -273,27 +289,18 @@ class Study(Viewable):
         return draw_clouds([cloud.panel() for cloud in self.clouds()], self.name, path)
 
     @cached_property
-    def _comparison(self) -> Bundle:
-        workbench = self.workbench
-
-        def compare() -> Bundle:
-            models, order = list(workbench.models.values()), workbench.sample["draw_order"]
-            with progress.task("Comparing models"):
-                return compare_models(
-                    models, workbench.contexts, order, self.settings.model_distance
-                )
-
-        return self.corpus.derived.fetch("comparisons", self.settings.of_comparison(), compare)
-
-    @cached_property
     def _groups(self) -> ModelGroups:
-        tokens = self._comparison["counts"][:, 0]
+        tokens = self.workbench.comparison["counts"][:, 0]
         return ModelGroups(
             list(self.workbench.models), self.model_distances, tokens, self.settings.medoids
         )
 
 
-def _require_tags(corpus: Corpus, grid: Grid) -> None:
+def _require_usable(workbench: Workbench) -> None:
+    corpus, grid = workbench.corpus, workbench.settings.grid
+    kinds = {model.length for model in workbench.models.values()}
+    if "own" in kinds and not workbench.settings.vectors:
+        raise SettingError('The grid asks for "own" vectors. Give them with the option vectors.')
     for name in {*grid.word_classes, *grid.pools} - {"all", *CLASS_SETS}:
         if not corpus.is_tagged:
             raise SettingError(

@@ -11,6 +11,7 @@ from firth.clouds.geometry import SquareGeometry, cosine_matrix
 from firth.clouds.workbench import Workbench
 from firth.errors import SettingError
 from firth.numeric.arrays import Floats
+from firth.numeric.separation import nearest_others
 
 MOST_MAPPED = 1000
 NEAREST = 5
@@ -27,8 +28,7 @@ def map_words(workbench: Workbench, embedding: Embedding, on: str) -> pl.DataFra
         layout = SquareGeometry(distances).project(
             settings.projection, settings.perplexity, on, settings.seed
         )
-    others = distances + np.diag(np.full(len(filled), np.inf))
-    nearest = np.argsort(others, axis=1, kind="stable")[:, : min(NEAREST, len(filled) - 1)]
+    nearest = nearest_others(distances, NEAREST)
     names = np.array(labels.gather(filled).to_list(), object)
     mapped = pl.DataFrame(
         {
@@ -37,7 +37,7 @@ def map_words(workbench: Workbench, embedding: Embedding, on: str) -> pl.DataFra
             "y": layout.points[:, 1],
             "nearest": pl.Series(names[nearest].tolist(), dtype=pl.List(pl.String)),
             "distances": pl.Series(
-                np.take_along_axis(others, nearest, 1).tolist(), dtype=pl.List(pl.Float64)
+                np.take_along_axis(distances, nearest, 1).tolist(), dtype=pl.List(pl.Float64)
             ),
         }
     )

@@ -1,56 +1,154 @@
 """What is needed to compute a study's models. A stored study is read without any of it."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
-from firth import parallel
+from firth import parallel, progress
 from firth.clouds import positional
 from firth.clouds.background import Background
+from firth.clouds.comparison import GridRun, compare_models
+from firth.clouds.consensus import ConsensusEmbedding
 from firth.clouds.contexts import Contexts
+from firth.clouds.contextual import ContextualEmbedding, ContextualEncoder, joined
 from firth.clouds.description import Describer
 from firth.clouds.embedding import CountEmbedding, Embedding
-from firth.clouds.models import GridModel, WindowContext
-from firth.clouds.occurrences import concordance_occurrences, corpus_occurrences
+from firth.clouds.models import (
+    CONSENSUS,
+    TRANSFORMER_MODEL,
+    GridModel,
+    Model,
+    OtherModel,
+    WindowContext,
+)
+from firth.clouds.positional import Encoder, PositionalEmbedding, Windows
+from firth.clouds.sample import draw_sample
 from firth.clouds.settings import Settings
+from firth.clouds.targets import ConcordanceTarget, CorpusTarget, Target
+from firth.clouds.word_spaces import word_space
 from firth.corpus.corpus import Corpus
 from firth.corpus.derived import Bundle
+from firth.corpus.groups import Groups
+from firth.corpus.layers import through
 from firth.errors import SettingError
-from firth.numeric.arrays import Ints
+from firth.language.normalization import lemmatize
+from firth.numeric.arrays import Floats, Ints
 
 RECOMMENDED = "recommended"
 _EMBEDDINGS_KEPT = 10
 
 
+class Supplies(NamedTuple):
+    """What the user brought besides the corpus. Settings hold only their digests."""
+
+    concordance: pl.DataFrame | None = None
+    vectors: Bundle | None = None
+
+
 class Workbench:
     def __init__(
-        self, corpus: Corpus, settings: Settings, sample: Bundle, concordance: pl.DataFrame | None
+        self,
+        corpus: Corpus,
+        settings: Settings,
+        supplies: Supplies | None = None,
+        *,
+        stored: bool = True,
+        strata: Groups | None = None,
     ) -> None:
-        self.corpus, self.settings, self.sample = corpus, settings, sample
-        self.concordance = concordance
-        self.embed = lru_cache(_EMBEDDINGS_KEPT)(self._make_embedding)
-        models = settings.grid.models(parsed=sample["parsed"], target_class=sample["target_class"])
-        self.models: dict[str, GridModel] = {model.name(sample["name"]): model for model in models}
+        """Unless `stored`, the sample is not kept, and `strata` may stand for `stratify`."""
+        self.corpus = corpus = through(corpus, settings.layer)
+        self.settings, self.supplies = settings, supplies or Supplies()
+        table = self.supplies.concordance
+        self.target: Target = (
+            CorpusTarget(corpus, settings) if table is None else ConcordanceTarget(corpus, table)
+        )
+
+        def draw() -> Bundle:
+            return draw_sample(corpus, self.target, settings, strata)
+
+        self.sample = (
+            corpus.derived.fetch("samples", settings.of_sample(), draw) if stored else draw()
+        )
+        self.space_of = lru_cache(self._make_space)
+        self.encoder_of = lru_cache(self._make_encoder)
+        self.embed_model = lru_cache(_EMBEDDINGS_KEPT)(self._make_embedding)
+        # The recommended model is this one, joined with the transformer if there is one.
+        self.positional = OtherModel("positional", "own" if settings.vectors else "SVD")
+
+    @cached_property
+    def models(self) -> dict[str, Model]:
+        grid, sample = self.settings.grid, self.sample
+        if self.settings.vectors:
+            grid = replace(grid, positional=(*grid.positional, "own"))
+        models = grid.models(parsed=sample["parsed"], target_class=sample["target_class"])
+        models += [TRANSFORMER_MODEL] * bool(self.settings.transformer)
+        return {model.name(sample["name"]): model for model in models}
+
+    @cached_property
+    def background(self) -> Background:
+        return Background(self.corpus, self.settings.layer, self.settings.grid)
 
     @cached_property
     def contexts(self) -> Contexts:
-        corpus, settings, places = self.corpus, self.settings, self.sample["places"]
-        background = Background(corpus, settings.layer, settings.grid)
-        if self.concordance is None:
-            occurrences = corpus_occurrences(corpus, background, settings.words, places)
-        else:
-            occurrences = concordance_occurrences(corpus, background, self.concordance, places)
         windows = [
-            m.context.window for m in self.models.values() if isinstance(m.context, WindowContext)
+            model.context.window
+            for model in self.models.values()
+            if isinstance(model, GridModel) and isinstance(model.context, WindowContext)
         ]
-        reach = max([positional.REACH, *map(max, windows)])
-        return Contexts(occurrences, background, settings.grid, reach)
+        return self._contexts_at(self.sample["places"], max([positional.REACH, *map(max, windows)]))
 
     @cached_property
     def describer(self) -> Describer:
         return Describer(self.contexts, self.sample["lines"]["target"])
+
+    @cached_property
+    def texts(self) -> Ints:
+        """For each token, a number for its document or the text that that is cut from."""
+        return self.target.texts_at(self.sample["places"])
+
+    @cached_property
+    def grid_run(self) -> GridRun:
+        return GridRun(list(self.models.values()), self.contexts, self.embed_model, self.space_of)
+
+    @cached_property
+    def comparison(self) -> Bundle:
+        def compare() -> Bundle:
+            with progress.task("Comparing models"):
+                order = self.sample["draw_order"]
+                return compare_models(self.grid_run, order, self.settings.model_distance)
+
+        return self.corpus.derived.fetch("comparisons", self.settings.of_comparison(), compare)
+
+    def embed(self, name: str) -> Embedding:
+        if name != RECOMMENDED:
+            return self.embed_model(self.models[name])
+        counted = self.embed_model(self.positional)
+        if self.settings.transformer:
+            return ContextualEmbedding(self._contextual.sample, counted, True)
+        return counted
+
+    def clustering_of(self, name: str) -> str | int:
+        """The thesis's models get its HDBSCAN by default, and the others get groups."""
+        if self.settings.clusters != "auto":
+            return self.settings.clusters
+        return "hdbscan" if isinstance(self.models.get(name), GridModel) else "groups"
+
+    def vectors_at(self, places: Ints) -> Floats:
+        """Return the recommended model's vectors for any tokens of the target."""
+        contexts = self._contexts_at(places, positional.REACH)
+        vectors = self.encoder_of(self.positional).encode(Windows.of(contexts))
+        if not self.settings.transformer:
+            return vectors
+        sampled = self.sample["places"]
+        rows = np.minimum(np.searchsorted(sampled, places), len(sampled) - 1)
+        contextual, outside = self._contextual.sample[rows], np.flatnonzero(sampled[rows] != places)
+        if len(outside):
+            contextual[outside] = self._contextual.encode(contexts.occurrences.take(outside))
+        return joined(contextual, vectors).astype(np.float32)
 
     def resolve(self, name: str | None) -> str:
         """Return a model's full name. The target in front of it may be left out."""
@@ -74,14 +172,48 @@ class Workbench:
             ) from None
 
     def labels(self, words: Ints) -> pl.Series:
-        return self.contexts.background.layer.words.gather(words).alias("word")
+        return self.corpus.layer(self.settings.layer).words.gather(words).alias("word")
 
     @cached_property
     def _row_of_id(self) -> dict[str, int]:
         return {token: row for row, token in enumerate(self.sample["lines"]["id"])}
 
-    def _make_embedding(self, name: str) -> Embedding:
+    @cached_property
+    def _is_pooled(self) -> bool:
+        """Whether the target is several words, which in a concordance the lemmas must tell."""
+        if isinstance(self.target, CorpusTarget):
+            return len(self.settings.words) > 1
+        forms = self.sample["forms"]
+        lemmas = forms.group_by(lemmatize(forms["form"], self.corpus.language).alias("lemma"))
+        return lemmas.agg(pl.sum("count"))["count"].to_numpy().max() < 0.9 * forms["count"].sum()
+
+    @cached_property
+    def _contextual(self) -> ContextualEncoder:
+        name, derived = str(self.settings.transformer), self.corpus.derived
+        return ContextualEncoder(name, derived, self.contexts.occurrences, self._is_pooled)
+
+    def _contexts_at(self, places: Ints, reach: int) -> Contexts:
+        occurrences = self.target.occurrences(self.background, places)
+        return Contexts(occurrences, self.background, self.settings.grid, reach)
+
+    def _make_space(self, kind: str) -> Floats:
+        return word_space(self.corpus, self.background, kind, self.supplies.vectors)
+
+    def _make_encoder(self, model: OtherModel) -> Encoder:
+        pool = Windows.of(self._contexts_at(self.sample["pool"], positional.REACH))
+        return Encoder(pool, self.background, self.space_of(str(model.length)), not self._is_pooled)
+
+    def _make_embedding(self, model: Model) -> Embedding:
+        if model == TRANSFORMER_MODEL:
+            return ContextualEmbedding(
+                self._contextual.sample, self.embed_model(self.positional), False
+            )
+        if model == CONSENSUS:
+            parts = (self.comparison[key] for key in ("consensus_tokens", "consensus", "compared"))
+            tokens, distances, compared = parts
+            described = self.embed_model(OtherModel("positional", "SVD"))
+            return ConsensusEmbedding.of(tokens, distances, compared, described)
         with parallel.serial_blas():
-            if name == RECOMMENDED:
-                return positional.PositionalEmbedding.of(self.contexts, self.settings.seed)
-            return CountEmbedding.of(self.models[name], self.contexts)
+            if isinstance(model, GridModel):
+                return CountEmbedding.of(model, self.contexts, self.space_of)
+            return PositionalEmbedding.of(self.contexts, self.encoder_of(model))

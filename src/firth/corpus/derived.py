@@ -18,7 +18,7 @@ from firth.files import scratch_path
 from firth.version import __version__
 
 # Raise this when the same settings come to give another result.
-METHOD_REVISION = 1
+METHOD_REVISION = 2
 
 # Named tables, arrays and JSON values.
 Bundle: TypeAlias = dict[str, Any]
@@ -41,15 +41,25 @@ class DerivedResults:
         return DerivedResults(self._folder / kind / key_of(settings))
 
     def fetch(
-        self, kind: str, settings: Mapping[str, object], make: Callable[[], Bundle]
+        self,
+        kind: str,
+        settings: Mapping[str, object],
+        make: Callable[[], Bundle],
+        *,
+        replacing: bool = False,
     ) -> Bundle:
-        """Return the stored result for these settings, or make and store it."""
+        """Return the stored result for these settings, or make and store it.
+
+        With `replacing`, a new result takes the place of all others of its kind.
+        """
         key = key_of(settings)
         # A second thread that wants the same result waits for it.
         with self._locks.setdefault((kind, key), threading.Lock()):
             found = self.read(kind, key)
             if found is None:
                 found = make()
+                if replacing:
+                    shutil.rmtree(self._folder / kind, ignore_errors=True)
                 self.write(kind, settings, found)
         return found
 

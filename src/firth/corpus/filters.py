@@ -16,13 +16,14 @@ _TYPED_QUOTES = str.maketrans(
 
 
 def matching_documents(corpus: Corpus, where: str | None) -> Bools | None:
+    return None if where is None else matching_rows(corpus.documents, where)
+
+
+def matching_rows(documents: pl.DataFrame, where: str, *, negated: bool = False) -> Bools:
     """Evaluate an SQL condition, such as `year >= 1900 and party = 'Whig'`, on each document.
 
     Double quotes mark a column if there is one of that name, and otherwise text.
     """
-    if where is None:
-        return None
-    documents = corpus.documents
     # Columns are in lower case, whatever the table's header had.
     spelled = {name.lower(): name for name in documents.columns}
 
@@ -58,9 +59,11 @@ def matching_documents(corpus: Corpus, where: str | None) -> Bools | None:
             "party = 'Whig', with quotes around text. "
             f"The columns are: {', '.join(documents.columns)}."
         ) from error
+    chosen = ~chosen if negated else chosen
     if not chosen.any():
         raise SettingError(
-            f"No document meets the condition {where!r}. Check its values and their case."
+            f"{'Every' if negated else 'No'} document meets the condition {where!r}. "
+            "Check its values and their case."
         )
     return chosen.fill_null(False).to_numpy()
 

@@ -26,9 +26,11 @@ def corpus_lines(corpus: Corpus, positions: Ints, width: int = LINE_WIDTH) -> pl
     )
 
 
-def cut_lines(stream: TokenStream, positions: Ints, width: int) -> pl.DataFrame:
-    """Return up to `width` tokens on each side, within the document, on one line."""
-    first, stop = stream.document_around(positions)
+def cut_lines(
+    stream: TokenStream, positions: Ints, width: int, within: tuple[Ints, Ints] | None = None
+) -> pl.DataFrame:
+    """Return up to `width` tokens on each side, on one line; by default within the document."""
+    first, stop = within or stream.document_around(positions)
     starts, ends = stream.spans_at(positions)
     outer_starts = stream.spans_at(np.maximum(positions - width, first))[0]
     outer_ends = stream.spans_at(np.minimum(positions + width, stop - 1))[1]

@@ -12,7 +12,7 @@ import polars as pl
 from firth.corpus.corpus import Corpus
 from firth.errors import SettingError, UnknownWordError
 from firth.language.normalization import normalize
-from firth.numeric.arrays import Bools
+from firth.numeric.arrays import Bools, Ints
 
 _SUGGESTIONS = 5
 _CANDIDATES = 300
@@ -97,10 +97,14 @@ def _unknown(corpus: Corpus, word: str, norm: str) -> UnknownWordError:
 
 
 def similar_words(corpus: Corpus, word: str, layer: str = "norm") -> list[str]:
+    words = corpus.layer(layer)
+    return spelled_like(word, words.words, words.counts)
+
+
+def spelled_like(word: str, words: pl.Series, counts: Ints) -> list[str]:
     """Return the words spelled most like `word`, preferring common ones."""
-    words, word = corpus.layer(layer), word[:40]
-    folded = _without_accents(words.words)
-    bare = _without_accents(pl.Series([word])).item()
+    folded = without_accents(words)
+    bare = without_accents(pl.Series([word[:40]])).item()
     letters = pl.sum_horizontal(
         pl.col("word").str.contains(part, literal=True)
         for part in {*bare, *(bare[i : i + 2] for i in range(len(bare) - 1))} or {""}
@@ -111,12 +115,12 @@ def similar_words(corpus: Corpus, word: str, layer: str = "norm") -> list[str]:
     for index in np.argsort(-closeness, kind="stable")[:_CANDIDATES].tolist():
         likeness = difflib.SequenceMatcher(None, bare, folded[index]).ratio()
         if likeness >= 0.65:
-            bonus = 0.02 * np.log(words.counts[index]) + (folded[index] == bare)
+            bonus = 0.02 * np.log(counts[index]) + (folded[index] == bare)
             scored.append((-likeness - bonus, index))
-    return [words.words[index] for _, index in sorted(scored)[:_SUGGESTIONS]]
+    return [words[index] for _, index in sorted(scored)[:_SUGGESTIONS]]
 
 
-def _without_accents(words: pl.Series) -> pl.Series:
+def without_accents(words: pl.Series) -> pl.Series:
     return words.str.to_lowercase().str.normalize("NFD").str.replace_all(r"\p{Mn}", "")
 
 

@@ -9,39 +9,28 @@ from firth.language.tokenized import Word
 
 # spaCy's English models use ClearNLP's relations; the others, and Firth's patterns, UD's.
 _UNIVERSAL = {
-    **{"ROOT": "root", "dobj": "obj", "dative": "iobj", "nsubjpass": "nsubj:pass", "neg": "advmod"},
-    **{
-        "csubjpass": "csubj:pass",
-        "auxpass": "aux:pass",
-        "poss": "nmod:poss",
-        "prt": "compound:prt",
-    },
-    **{
-        "relcl": "acl:relcl",
-        "npadvmod": "obl:unmarked",
-        "predet": "det:predet",
-        "quantmod": "advmod",
-    },
-    **{
-        "attr": "xcomp",
-        "acomp": "xcomp",
-        "oprd": "xcomp",
-        "preconj": "cc:preconj",
-        "intj": "discourse",
-    },
-}
+    "ROOT": "root", "dobj": "obj", "dative": "iobj", "nsubjpass": "nsubj:pass", "neg": "advmod",
+    "csubjpass": "csubj:pass", "auxpass": "aux:pass", "poss": "nmod:poss", "prt": "compound:prt",
+    "relcl": "acl:relcl", "npadvmod": "obl:unmarked", "predet": "det:predet", "quantmod": "advmod",
+    "attr": "xcomp", "acomp": "xcomp", "oprd": "xcomp", "preconj": "cc:preconj",
+    "intj": "discourse",
+}  # fmt: skip
+
+
+def load_model(model: str) -> Any:
+    spacy = import_extra("spacy", package="spacy", purpose=f"The model spacy:{model}")
+    try:
+        return spacy.load(model, exclude=["ner"])
+    except (OSError, ValueError) as error:
+        raise SettingError(
+            f"Cannot load the spaCy model {model!r}. Give its folder, or install it with: "
+            f"python -m spacy download {model or 'en_core_web_sm'}"
+        ) from error
 
 
 class SpacyTagger:
     def __init__(self, model: str) -> None:
-        spacy = import_extra("spacy", package="spacy", purpose="--tagger spacy")
-        try:
-            self._nlp = spacy.load(model, exclude=["ner"])
-        except (OSError, ValueError) as error:
-            raise SettingError(
-                f"Cannot load the spaCy model {model!r}. Give its folder, or install it with: "
-                f"python -m spacy download {model or 'en_core_web_sm'}"
-            ) from error
+        self._nlp = load_model(model)
         meta = self._nlp.meta
         self.language: str = meta["lang"]
         self.name = f"spacy:{meta['lang']}_{meta['name']} {meta['version']}"

@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 
 from firth import parallel
-from firth.numeric.arrays import Ints, Sparse, distinct, offsets_of
+from firth.numeric.arrays import Floats, Ints, Sparse, distinct, offsets_of
 from firth.numeric.bits import lowest_bit
 from firth.numeric.jit import kernel
 
@@ -77,13 +77,13 @@ def _pad(values: Ints, bounds: Ints, gap: int, padded: Ints) -> None:
 
 
 def count_neighbours(
-    padded: Ints, nodes: slice, size: int, window: tuple[int, int]
+    padded: Ints, nodes: slice, size: int, window: tuple[int, int], weights: Floats | None = None
 ) -> tuple[Sparse, Ints]:
     """Count the values in the window of each position of `padded[nodes]`.
 
     In `padded`, `size` stands for any value without a row of its own, and `size + 1` is the
     filler. Return the counts among the values below `size`, and the sums of the rows up to
-    `size` over all but the filler.
+    `size` over all but the filler. With `weights`, one for each distance, counts are floats.
 
     Each row is gathered in a dense scratch row by walking a positional index, so no pair
     is ever hashed or sorted.
@@ -91,6 +91,9 @@ def count_neighbours(
     from scipy import sparse
 
     left, right = window
+    distances = np.abs(np.r_[-left:0, 1 : right + 1])
+    steps = np.ones(left + right, np.uint32) if weights is None else weights[distances - 1]
+    steps = np.tile(steps, _GATHERED)
     offsets, positions = positional_index(padded[nodes], size + 1)
     shifted = padded[nodes.start - left :]
     cuts = np.searchsorted(offsets, np.arange(0, offsets[-1], _POSITIONS_A_BLOCK))
@@ -99,15 +102,15 @@ def count_neighbours(
 
     def count_block(ends: tuple[int, int]) -> tuple[Ints, Ints]:
         rows, most = slice(*ends), room[ends[1]] - room[ends[0]]
-        columns, counts = np.empty(most, np.int32), np.empty(most, np.uint32)
+        columns, counts = np.empty(most, np.int32), np.empty(most, steps.dtype)
         used = _count_rows(
-            shifted, offsets[ends[0] : ends[1] + 1], positions, left, right, size,
+            shifted, offsets[ends[0] : ends[1] + 1], positions, left, right, steps, size,
             columns, counts, lengths[rows], row_sums[rows],
         )  # fmt: skip
         return columns[:used], counts[:used]
 
     # Room that is never written to costs no memory.
-    columns, counts, used = np.empty(room[-1], np.int32), np.empty(room[-1], np.uint32), 0
+    columns, counts, used = np.empty(room[-1], np.int32), np.empty(room[-1], steps.dtype), 0
     for part in parallel.stream(count_block, pairwise(distinct(np.r_[0, cuts, size + 1]))):
         start, used = used, used + len(part[0])
         columns[start:used], counts[start:used] = part
@@ -125,6 +128,7 @@ def _count_rows(
     positions: Ints,
     left: int,
     right: int,
+    steps: Floats,
     size: int,
     columns: Ints,
     counts: Ints,
@@ -132,7 +136,7 @@ def _count_rows(
     row_sums: Ints,
 ) -> int:
     width, span = np.uint64(left + right), np.uint64(left)
-    scratch, touched = np.zeros(size + 2, np.uint32), np.empty(size + 3, np.uint32)
+    scratch, touched = np.zeros(size + 2, steps.dtype), np.empty(size + 3, np.uint32)
     # Two levels of bits put the touched cells in column order.
     fine = np.zeros(size // 64 + 1, np.uint64)
     coarse = np.zeros(len(fine) // 64 + 1, np.uint64)
@@ -155,7 +159,7 @@ def _count_rows(
             for k in range(filled):
                 value = windows[k]
                 count = scratch[value]
-                scratch[value], touched[cells] = count + 1, value
+                scratch[value], touched[cells] = count + steps[k], value
                 cells += np.uint64(count == 0)
         row_sums[row] = (offsets[row + 1] - offsets[row]) * (left + right) - scratch[size + 1]
         scratch[size] = scratch[size + 1] = 0

@@ -1,19 +1,32 @@
 """Products of a sparse matrix with a dense one."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from firth import parallel
-from firth.numeric.arrays import Bools, Floats, Ints, Sparse
+from firth.numeric.arrays import Bools, Floats, Ints, Sparse, distinct
 from firth.numeric.jit import fast_kernel
 
 PANEL_BYTES = 512
+_CELLS_A_BLOCK = 300_000
 
 
 def sparse_times_dense(left: Sparse, right: Floats) -> Floats:
     """Return `left @ right` in the type of `right`; several times as fast as SciPy's."""
     out = np.zeros((left.shape[0], right.shape[1]), right.dtype)
     values = left.data.astype(right.dtype, copy=False)
-    _accumulate(values, left.indices, left.indptr, np.ascontiguousarray(right), out)
+    right = np.ascontiguousarray(right).view()
+    right.setflags(write=False)  # like a mapped array, or the kernel would compile twice
+
+    def fill(ends: tuple[int, int]) -> None:
+        start, stop = ends
+        _accumulate(values, left.indices, left.indptr[start : stop + 1], right, out[start:stop])
+
+    # Rows are independent, so the result is the same on any number of threads.
+    cuts = np.searchsorted(left.indptr, np.arange(0, left.nnz, _CELLS_A_BLOCK))
+    blocks = list(pairwise(distinct(np.r_[0, cuts, len(out)]).tolist()))
+    list(parallel.stream(fill, blocks) if len(blocks) > 1 else map(fill, blocks))
     return out
 
 
@@ -71,6 +84,7 @@ def gram(rows: Sparse) -> Floats:
         cells, owners = slice(pointers[0], pointers[-1]), np.arange(len(pointers) - 1)
         dense = np.zeros((rows.shape[1], len(owners)))
         dense[rows.indices[cells], np.repeat(owners, np.diff(pointers))] = rows.data[cells]
+        dense.setflags(write=False)
         below = np.zeros((size - panel.start, dense.shape[1]))
         _accumulate(rows.data, rows.indices, rows.indptr[panel.start :], dense, below)
         out[panel.start :, panel] = below

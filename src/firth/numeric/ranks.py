@@ -96,6 +96,19 @@ def _spread_lower(matrix: Ints, places: Ints, stack: Ints, layer: int) -> None:
             row[places[j]] = matrix[np.uint32(j), i]
 
 
+def add_looked_up(table: Ints, ranks: Ints, places: Ints, totals: Ints) -> None:
+    """Add `table[ranks]` to the rows and columns `places` of `totals`."""
+    _add_looked_up(table, ranks, places.astype(np.uint32), totals)
+
+
+@kernel
+def _add_looked_up(table: Ints, ranks: Ints, places: Ints, totals: Ints) -> None:
+    for i in range(len(places)):
+        row = totals[places[i]]
+        for j in range(len(places)):
+            row[places[j]] += table[ranks[i, j]]
+
+
 def row_distances(rows: Floats) -> Floats:
     """Return the Euclidean distances between rows. Applied to L, this gives E."""
     centred = rows - rows.mean(axis=0)

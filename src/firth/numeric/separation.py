@@ -47,6 +47,20 @@ def separation_scores(
     return scores
 
 
+def nearest_others(distances: Floats, count: int) -> Ints:
+    """Return each point's nearest other points, nearest first and ties in order."""
+    others = distances + np.diag(np.full(len(distances), np.inf))
+    return np.argsort(others, axis=1, kind="stable")[:, : min(count, len(distances) - 1)]
+
+
+def vote(neighbours: Ints, classes: Ints) -> Ints:
+    """Return the class that each row of neighbours favours, neighbour r of k weighing k + 1 - r."""
+    votes = np.zeros((len(neighbours), classes.max() + 1))
+    weights = NEIGHBOUR_WEIGHTS["rank"](neighbours.shape[1])
+    np.add.at(votes, (np.arange(len(neighbours))[:, None], classes[neighbours]), weights)
+    return votes.argmax(axis=1)
+
+
 def plane_distances(points: Floats) -> Callable[[slice], Floats]:
     x, y = points.T
 

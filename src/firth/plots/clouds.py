@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 import polars as pl
 
-from firth.plots.figures import fonts_for, new_figure, save_figure
+from firth.plots.figures import drawing
 from firth.plots.palette import cluster_style
 
 if TYPE_CHECKING:
@@ -30,37 +30,33 @@ def draw_clouds(
     panels: Sequence[Panel], word: str, path: str | os.PathLike[str] | None = None
 ) -> "Figure":
     """Draw one cloud with its key beside it, or several in rows of three with keys below."""
-    import matplotlib
-
     keys = [_key(panel, *((18, 44) if len(panels) == 1 else (6, 38))) for panel in panels]
     texts = [word, *(panel.title for panel in panels), *(text for key in keys for _, text in key)]
-    # A user's words are not formulas, whatever dollar signs they hold.
-    with matplotlib.rc_context({"font.family": fonts_for(texts), "text.parse_math": False}):
-        figure = (
-            _one(panels[0], keys[0], word) if len(panels) == 1 else _several(panels, keys, word)
-        )
-    if path is not None:
-        save_figure(figure, path)
+    with drawing(7.6, 4.9, texts, path) as figure:
+        if len(panels) == 1:
+            _one(figure, panels[0], keys[0], word)
+        else:
+            _several(figure, panels, keys, word)
     return figure
 
 
-def _one(panel: Panel, key: list[tuple[int, str]], word: str) -> "Figure":
-    figure = new_figure(7.6, 4.9)
+def _one(figure: "Figure", panel: Panel, key: list[tuple[int, str]], word: str) -> None:
     axes = figure.add_axes((0.02, 0.06, 0.535, 0.83))
     _scatter(axes, panel, 22, 8)
     _legend(axes, key, 8, loc="upper left", bbox_to_anchor=(1.02, 1), labelspacing=0.7)
     figure.text(0.02, 0.95, word, fontsize=13, fontweight="bold")
     figure.text(0.02, 0.91, panel.title, fontsize=8, color=_INK)
-    figure.text(0.02, 0.02, f"{_counts(panel)}. {_method(panel)}", fontsize=7, color=_INK)
-    return figure
+    figure.text(0.02, 0.02, f"{_counts(panel)}. {_method([panel])}", fontsize=7, color=_INK)
 
 
-def _several(panels: Sequence[Panel], keys: list[list[tuple[int, str]]], word: str) -> "Figure":
+def _several(
+    figure: "Figure", panels: Sequence[Panel], keys: list[list[tuple[int, str]]], word: str
+) -> None:
     columns = min(3, len(panels))
     rows = -(-len(panels) // columns)
     side, gap, cell = 2.3, 0.15, 2.3 + 0.5 + 0.125 * max(map(len, keys))
     width, height = columns * (side + gap) + gap, rows * cell + 0.65
-    figure = new_figure(width, height)
+    figure.set_size_inches(width, height)
     for number, (panel, key) in enumerate(zip(panels, keys, strict=True)):
         row, column = divmod(number, columns)
         left, top = gap + column * (side + gap), height - 0.75 - row * cell
@@ -76,11 +72,10 @@ def _several(panels: Sequence[Panel], keys: list[list[tuple[int, str]]], word: s
     figure.text(
         gap / width,
         0.1 / height,
-        f"{sampled:,} tokens. {_method(panels[0])}",
+        f"{sampled:,} tokens. {_method(panels)}",
         fontsize=7,
         color=_INK,
     )
-    return figure
 
 
 def _scatter(axes: "Axes", panel: Panel, size: float, font_size: float) -> None:
@@ -187,12 +182,14 @@ def _counts(panel: Panel) -> str:
     )
 
 
-def _method(panel: Panel) -> str:
-    settings = panel.settings
+def _method(panels: Sequence[Panel]) -> str:
+    settings = panels[0].settings
     plot = _METHODS[settings["projection"]]
     if settings["perplexity"]:
         plot += f" (perplexity {settings['perplexity']:.3g})"
     elif settings["stress"] is not None:
         plot += f" (stress {settings['stress']:.2f})"
-    clusters = f"HDBSCAN (minPts {settings['min_points']})"
+    dense = f"HDBSCAN (minPts {settings['min_points']})"
+    methods = (dense if p.settings["clusters"] == "hdbscan" else "spectral groups" for p in panels)
+    clusters = " or ".join(dict.fromkeys(methods))
     return f"Plot: {plot}. Clusters: {clusters}. Seed {settings['seed']}. ×n: n alike."

@@ -1,7 +1,8 @@
 """What all figures share: fonts, and saving."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -9,6 +10,7 @@ from firth.errors import SettingError
 from firth.files import saving
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 FIGURE_SUFFIXES = (".png", ".svg", ".pdf")
@@ -34,6 +36,31 @@ def new_figure(width: float, height: float) -> "Figure":
     figure = ShownFigure(figsize=(width, height), facecolor="white")
     FigureCanvasAgg(figure)
     return figure
+
+
+@contextmanager
+def drawing(
+    width: float, height: float, texts: Iterable[str], path: str | os.PathLike[str] | None
+) -> Iterator["Figure"]:
+    """Yield a figure with fonts for `texts`, and save it afterwards if there is a path."""
+    import matplotlib
+
+    # A user's words are not formulas, whatever dollar signs they hold.
+    style = {"font.family": fonts_for(texts), "font.size": 8.5, "text.parse_math": False}
+    with matplotlib.rc_context(style):  # type: ignore[arg-type]
+        figure = new_figure(width, height)
+        yield figure
+        if path is not None:
+            save_figure(figure, path)
+
+
+def plain_axes(figure: "Figure", title: str, across: str, up: str) -> "Axes":
+    figure.set_layout_engine("constrained")
+    axes = figure.add_subplot(xlabel=across, ylabel=up)
+    axes.set_title(title, loc="left", fontsize=13, fontweight="bold")
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.spines[["left", "bottom"]].set(color="#999999", linewidth=0.6)
+    return axes
 
 
 def fonts_for(texts: Iterable[str]) -> list[str]:

@@ -14,7 +14,7 @@ from zlib_ng import gzip_ng, zlib_ng
 
 from firth.errors import InputError
 
-COMPRESSED: dict[str, Callable[[IO[bytes]], Any]] = {
+COMPRESSED: dict[str, Callable[..., Any]] = {
     ".gz": gzip_ng.open,  # nearly three times as fast as the standard library
     ".xz": lzma.open,
     ".bz2": bz2.open,

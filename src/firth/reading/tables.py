@@ -2,6 +2,7 @@
 
 import csv
 import io
+import os
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
@@ -9,10 +10,15 @@ from functools import lru_cache
 from itertools import chain, islice
 from typing import Any
 
+import polars as pl
+import polars.selectors as cs
+
 from firth.errors import InputError
 from firth.reading.archives import open_zip
 from firth.reading.decoding import File, NoTextError
+from firth.reading.metadata import metadata_table
 from firth.reading.passages import read_lines
+from firth.reading.sources import Source
 
 # What makes a spreadsheet run a cell. Exports put an apostrophe in front; reading takes it off.
 FORMULA_START = r"(?:[=\t\r]|[-+@][\s\S])"
@@ -42,6 +48,21 @@ def table_records(file: File, names: Collection[str]) -> Iterator[Record]:
     if file.source.suffix in WORKBOOKS:
         return next(iter(sheets(file, names).values()), iter(()))
     return delimited_records(file, names)
+
+
+def read_table(path: str | os.PathLike[str], names: Collection[str]) -> pl.DataFrame:
+    """Return a small table with every cell as text, also from Parquet or a JSON list of rows."""
+    file = File(Source.of(path))
+    if file.source.suffix not in (".parquet", ".json"):
+        return metadata_table([record for _, record in table_records(file, names)]).cast(pl.String)
+    try:
+        with file.binary() as data:
+            held = io.BytesIO(data.read())
+        is_json = file.source.suffix == ".json"
+        table = pl.read_json(held, infer_schema_length=None) if is_json else pl.read_parquet(held)
+        return table.select(~cs.nested()).rename(column_name).cast(pl.String)
+    except pl.exceptions.PolarsError as error:
+        raise InputError(f"{path} is damaged, or holds no table.") from error
 
 
 def delimited_records(file: File, names: Collection[str]) -> Iterator[Record]:

@@ -26,7 +26,7 @@ _LIST_HEADINGS = {
 
 def read_list(path: PathLike) -> list[str]:
     """Return the words or phrases of a file: one a line, or with commas between."""
-    rows = [cells for _, cells in _rows(path)]
+    rows = [cells for _, cells in cell_rows(path)]
     heading = (
         bool(rows) and Path(path).suffix.lower() != ".txt" and rows[0][0].lower() in _LIST_HEADINGS
     )
@@ -35,7 +35,7 @@ def read_list(path: PathLike) -> list[str]:
 
 def read_pairs(path: PathLike) -> Mapping[str, str]:
     """Return what each word of the first column becomes. A header and a title may stand above."""
-    rows = list(_rows(path))
+    rows = list(cell_rows(path))
     if any(_is_heading(cells[::-1]) for _, cells in rows[:10] if len(cells) == 2):
         rows = [(number, cells[::-1]) for number, cells in rows]
     headings = [k for k, (_, cells) in enumerate(rows[:10]) if _is_heading(cells)]
@@ -60,7 +60,7 @@ def _is_heading(cells: list[str]) -> bool:
     )
 
 
-def _rows(path: PathLike) -> Iterator[tuple[int, list[str]]]:
+def cell_rows(path: PathLike, *, keep_empty: bool = False) -> Iterator[tuple[int, list[str]]]:
     source = Source.of(path)
     if source.suffix in WORKBOOKS:
         rows = next(iter(sheet_rows(File(source)).values()), iter(()))
@@ -79,6 +79,6 @@ def _rows(path: PathLike) -> Iterator[tuple[int, list[str]]]:
             for n, line in enumerate(lines, 1)
         )
     for number, row in rows:
-        cells = [cell.strip() for cell in row if cell.strip()]
-        if cells and not cells[0].startswith(("# ", "sep=")):
+        cells = [cell.strip() for cell in row if keep_empty or cell.strip()]
+        if any(cells) and not cells[0].startswith(("# ", "sep=")):
             yield number, cells

@@ -9,9 +9,9 @@ from firth.clouds.cloud import Cloud
 from firth.clouds.grid import Grid
 from firth.clouds.history import past_studies, words_to_try
 from firth.clouds.marking import marks, token_pieces
-from firth.clouds.models import PARAMETERS
+from firth.clouds.models import PARAMETERS, GridModel
 from firth.clouds.study import Study
-from firth.clouds.workbench import RECOMMENDED
+from firth.clouds.workbench import RECOMMENDED, Workbench
 from firth.corpus.corpus import Corpus
 from firth.numeric.arrays import Floats
 
@@ -19,7 +19,6 @@ Json: TypeAlias = Any
 
 _MOST_LISTED_VALUES = 60
 _EXAMPLES = 3
-_RECOMMENDED = "Uses the topic of the 20 words on each side, and the three just left and right."
 
 
 def values(column: pl.Series) -> list[Json]:
@@ -85,7 +84,17 @@ def cloud_answer(cloud: Cloud) -> Json:
     """Arrays cover the whole sample, with null for a lost token."""
     workbench = cloud.workbench
     sample = workbench.sample["lines"].select("id")
-    own = ["cluster", "probability", "x", "y", "eps", "context_words", "copies"]
+    own = [
+        "cluster",
+        "nearest",
+        "pattern",
+        "probability",
+        "x",
+        "y",
+        "eps",
+        "context_words",
+        "copies",
+    ]
     tokens = sample.join(
         cloud.tokens.select("id", *own), on="id", how="left", maintain_order="left"
     )
@@ -105,20 +114,28 @@ def cloud_answer(cloud: Cloud) -> Json:
     model = workbench.models.get(cloud.name)
     return {
         "name": short_name(cloud.name, workbench.sample["name"]),
-        "description": model.description if model else _RECOMMENDED,
+        "description": model.description if model else _recommended(workbench),
         "label": cloud.label,
         "notes": cloud.notes,
         "settings": {
             name: cloud.settings[name]
-            for name in ("projection", "perplexity", "stress", "min_points", "seed")
+            for name in ("projection", "perplexity", "stress", "clusters", "min_points", "seed")
         },
         **{name: values(tokens[name].round(5)) for name in own},
         "reasons": reasons["reason"].to_list(),
         "clusters": records(clusters),
+        "patterns": records(cloud.patterns.select("cluster", "pattern", "name", "size", "flag")),
+        "dense": not isinstance(model, GridModel),
         "words": workbench.labels(selection.used_words).to_list(),
         "marks": {name: array.round(3).tolist() for name, array in found._asdict().items()},
-        "weighted": model is not None and (model.ppmi == "weight" or selection.repeats_add),
+        "weighted": isinstance(model, GridModel)
+        and (model.ppmi == "weight" or selection.repeats_add),
     }
+
+
+def _recommended(workbench: Workbench) -> str:
+    joined = " It joins that with the transformer’s reading." * bool(workbench.settings.transformer)
+    return workbench.positional.description + joined
 
 
 def models_answer(study: Study) -> Json:

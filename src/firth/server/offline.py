@@ -36,7 +36,7 @@ def save_page(study: Study, path: str | os.PathLike[str]) -> None:
 def page_of(study: Study, more_models: Sequence[str] = ()) -> str:
     """Include the recommended cloud, the medoids' and `more_models`."""
     recorder = Recorder(Service(OpenStudies(study.corpus, study)), study)
-    for question in ("sample", "models", "model_map", "collocates"):
+    for question in ("sample", "models", "model_map", "collocates", "structure"):
         recorder.ask(question)
     usual = [short_name(cloud.name, study.name) for cloud in study.clouds()]
     names = list(dict.fromkeys([*usual, *more_models]))

@@ -15,6 +15,7 @@ from firth.corpus.corpus import Corpus
 from firth.errors import SettingError
 from firth.server.app import make_app
 from firth.server.workspace import Workspace
+from firth.words.vectors import WordVectors
 
 HOST = "127.0.0.1"
 USUAL_PORTS = range(8541, 8561)
@@ -39,6 +40,7 @@ def serve(
     listener: socket.socket,
     *,
     word: str | None = None,
+    vectors: WordVectors | None = None,
     browser: bool,
     tell: Callable[[str], None],
 ) -> None:
@@ -47,7 +49,7 @@ def serve(
         f"#{urlencode({'word': word})}" if word else ""
     )
     with TemporaryDirectory(prefix="firth-") as uploads, suppress(KeyboardInterrupt):
-        workspace = Workspace(corpus, Path.cwd(), Path(uploads))
+        workspace = Workspace(corpus, Path.cwd(), Path(uploads), vectors)
         app = make_app(workspace)
         config = uvicorn.Config(
             app, log_level="critical", lifespan="off", ws="none", timeout_graceful_shutdown=1

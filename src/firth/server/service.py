@@ -9,26 +9,21 @@ import polars as pl
 from firth import parallel
 from firth.clouds.history import remember
 from firth.clouds.marking import surroundings
-from firth.clouds.study import Study
 from firth.corpus.query import completions
 from firth.errors import SettingError, require_whole
 from firth.server import answers
 from firth.server.answers import Json
-from firth.server.studies import OpenStudies
+from firth.server.sense_questions import SenseQuestions
+from firth.server.vector_questions import VectorQuestions
 
 _MOST_WORD_ROWS = 3000
 _MOST_IN_HEATMAP = 36
 _MOST_MODELS_SHOWN = 9
 
 
-class Service:
-    """Each public method is a question. `options` are a study's settings, as JSON."""
-
-    def __init__(self, studies: OpenStudies) -> None:
-        self._studies, self._corpus = studies, studies.corpus
-
+class Service(SenseQuestions, VectorQuestions):
     def corpus(self) -> Json:
-        return answers.corpus_answer(self._corpus)
+        return {**answers.corpus_answer(self._corpus), "vectors": self.given_vectors is not None}
 
     def complete(self, start: str) -> Json:
         return answers.records(completions(self._corpus, start))
@@ -54,9 +49,12 @@ class Service:
         }
 
     def collocates(self, options: Json) -> Json:
-        return answers.records(
-            self._studies.of(options).collocates().with_columns(pl.col("^pmi_.*$").round(3))
-        )
+        table = self._studies.of(options).collocates().with_columns(pl.col("^pmi_.*$").round(3))
+        same = pl.selectors.matches("^(target_)?total_")
+        return {
+            "words": answers.records(table.drop(same)),
+            "totals": table.select(same).head(1).to_dicts(),
+        }
 
     def word_map(self, options: Json, model: str) -> Json:
         table = self._studies.of(options).cloud(model).word_map()
@@ -80,7 +78,7 @@ class Service:
     def distinctive(self, options: Json, models: list[str], rows: list[int]) -> Json:
         """Return the table of all the models together, then each one's rows for the same words."""
         study = self._studies.of(options)
-        ids = [self._id(study, row) for row in rows]
+        ids = self._ids(options, rows)
         models = models[:_MOST_MODELS_SHOWN]
         total = study.distinctive_words(ids, models).filter(pl.col("selected") > 0)
         words = total.select("word").head(_MOST_WORD_ROWS)
@@ -101,11 +99,12 @@ class Service:
 
     def explain(self, options: Json, model: str, rows: list[int]) -> Json:
         study = self._studies.of(options)
-        cloud, ids = study.cloud(model), [self._id(study, row) for row in rows]
+        cloud, ids = study.cloud(model), self._ids(options, rows)
         if len(ids) not in (1, 2):
             raise SettingError("Select one token, or two.")
-        cluster = cloud.nearest_cluster(ids[0]) if len(ids) == 1 else None
-        table = cloud.explain(ids[0], ids[1] if cluster is None else cluster)
+        table = cloud.explain(*ids)
+        nearest = cloud.tokens.filter(pl.col("id") == ids[0])["nearest"].item()
+        cluster = nearest if len(ids) == 1 else None
         return {
             "cluster": cluster,
             "similarity": table["contribution"].sum(),
@@ -114,13 +113,10 @@ class Service:
 
     def document(self, options: Json, row: int, reach: int) -> Json:
         study = self._studies.of(options)
-        self._id(study, row)
+        self._ids(options, [row])
         return surroundings(
             study.workbench.contexts, row, require_whole("reach", reach, 1)
         )._asdict()
-
-    def _id(self, study: Study, row: int) -> str:
-        return study.tokens["id"][require_whole("A token's row", row, 0, len(study.tokens) - 1)]
 
 
 def ask(service: object, question: str, arguments: Json) -> Json:

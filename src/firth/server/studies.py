@@ -4,12 +4,13 @@ import json
 import re
 from functools import lru_cache
 from itertools import chain
+from operator import attrgetter
 
-from firth.clouds.history import stored_concordance
+from firth.clouds.history import stored_supplies
 from firth.clouds.settings import Settings
 from firth.clouds.study import Study
 from firth.corpus.corpus import Corpus
-from firth.errors import SettingError
+from firth.errors import SettingError, require_whole
 from firth.server.answers import Json
 
 _KEPT = 6
@@ -20,6 +21,7 @@ class OpenStudies:
 
     def __init__(self, corpus: Corpus, known: Study | None = None) -> None:
         self.corpus, self._known = corpus.original, known
+        self.allowed = {known.settings.transformer if known else None}
         self._cached = lru_cache(_KEPT)(self._make)
 
     def of(self, options: Json) -> Study:
@@ -31,9 +33,20 @@ class OpenStudies:
             return known
         if known is None:
             _require_plain_patterns(settings)
-        if known and settings.concordance == known.settings.concordance:
-            return Study(self.corpus, settings, known.workbench.concordance)
-        return Study(self.corpus, settings, stored_concordance(self.corpus, settings))
+        if settings.transformer and settings.transformer not in self.transformers():
+            raise SettingError(
+                f"This address asks for the transformer {settings.transformer}, which may have to "
+                "be downloaded. If you want it, enter it in the Settings."
+            )
+        digests = attrgetter("concordance", "vectors")
+        if known and digests(settings) == digests(known.settings):
+            return Study(self.corpus, settings, known.workbench.supplies)
+        return Study(self.corpus, settings, stored_supplies(self.corpus, settings))
+
+    def transformers(self) -> set[str | None]:
+        """A link alone may not load a model: only one that the user has named here or before."""
+        past = self.corpus.derived.records("studies")
+        return self.allowed | {record["settings"].get("transformer") for record in past}
 
 
 def _require_plain_patterns(settings: Settings) -> None:
@@ -48,3 +61,16 @@ def _require_plain_patterns(settings: Settings) -> None:
                 f"The explorer takes only relation patterns without groups, not {pattern!r}. "
                 "Write the alternatives out, with | between."
             )
+
+
+class StudyQuestions:
+    """Each public method of a subclass is a question. `options` are a study's settings, as JSON."""
+
+    def __init__(self, studies: OpenStudies) -> None:
+        self._studies, self._corpus = studies, studies.corpus
+
+    def _ids(self, options: Json, rows: list[int]) -> list[str]:
+        ids = self._studies.of(options).tokens["id"]
+        return ids.gather(
+            [require_whole("A token's row", row, 0, len(ids) - 1) for row in rows]
+        ).to_list()

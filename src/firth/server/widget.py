@@ -26,7 +26,7 @@ class ExplorerWidget(_anywidget.AnyWidget):  # type: ignore[misc]
     selection = _traits.List(_traits.Unicode()).tag(sync=True)
 
     def __init__(self, workbench: Workbench, model: str | None) -> None:
-        study = Study(workbench.corpus, workbench.settings, workbench.concordance)
+        study = Study(workbench.corpus, workbench.settings, workbench.supplies)
         name = short_name(model or RECOMMENDED, study.name)
         self._studies = OpenStudies(study.corpus, study)
         self._service = ServedCorpus(self._studies)

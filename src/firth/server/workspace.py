@@ -13,6 +13,7 @@ from firth.server.jobs import Job
 from firth.server.offline import page_of
 from firth.server.service import Service, ask
 from firth.server.studies import OpenStudies
+from firth.words.vectors import WordVectors
 
 # Characters and names that some file system refuses, or gives a meaning.
 _UNSAFE = re.compile(
@@ -26,7 +27,10 @@ class ServedCorpus(Service):
 
 
 class Workspace:
-    def __init__(self, corpus: Corpus | None, folder: Path, uploads: Path) -> None:
+    def __init__(
+        self, corpus: Corpus | None, folder: Path, uploads: Path, vectors: WordVectors | None = None
+    ) -> None:
+        self._vectors = vectors
         self._service: ServedCorpus | None = None
         self._folder, self._uploads = folder, uploads
         self._warming: Job | None = None
@@ -71,6 +75,7 @@ class Workspace:
     def _serve(self, corpus: Corpus) -> None:
         """While the user reads the start page, load the kernels and count the corpus."""
         self._service = ServedCorpus(OpenStudies(corpus))
+        self._service.given_vectors = self._vectors
         self._warming = Job(lambda: warm_up(corpus))
 
     def _batch(self, batch: str) -> Path:

@@ -9,7 +9,7 @@ from firth import parallel, progress
 from firth.corpus.stream import TokenStream
 from firth.corpus.vocabulary import Layer
 from firth.errors import SettingError, require_whole
-from firth.numeric.arrays import Bools, Ints, Sparse, distinct
+from firth.numeric.arrays import Bools, Floats, Ints, Sparse, distinct
 from firth.numeric.counting import count_neighbours, pad_segments
 
 WIDEST_WINDOW = 100
@@ -46,9 +46,17 @@ def as_window(window: object, name: str = "window") -> Window:
 
 
 def count_corpus(
-    stream: TokenStream, layer: Layer, window: Window, size: int, documents: Bools | None = None
+    stream: TokenStream,
+    layer: Layer,
+    window: Window,
+    size: int,
+    documents: Bools | None = None,
+    weights: Floats | None = None,
 ) -> Counts:
-    """Count among the `size` commonest words. Windows cross sentences but not documents."""
+    """Count among the `size` commonest words. Windows cross sentences but not documents.
+
+    `weights` says what a word counts for at each distance; the sums then mean nothing.
+    """
     of_entry = np.minimum(layer.of_entry, size)
     gap, filler = max(window), size + 1
     partial: list[tuple[int, Sparse]] = []
@@ -66,7 +74,7 @@ def count_corpus(
             del values
             ends = np.array([start, stop - 1]) - low
             first, last = ends + gap * (1 + np.searchsorted(openers, ends, side="right"))
-            matrix, sums = count_neighbours(padded, slice(first, last + 1), size, window)
+            matrix, sums = count_neighbours(padded, slice(first, last + 1), size, window, weights)
             row_sums += sums
             # Like a binary counter, so that each count is copied only a few times.
             runs = 1

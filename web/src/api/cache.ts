@@ -15,7 +15,7 @@ export class Query<T> {
 
   constructor(
     private readonly cache: QueryCache,
-    private readonly question: Question,
+    readonly question: Question,
     private readonly args: object,
   ) {}
 
@@ -99,6 +99,15 @@ export class QueryCache {
     this.queries.delete(keyOf([question, args]));
     if (query.failure) throw query.failure;
     return query.data as Answer<Q>;
+  }
+
+  /** Ask again for what is on screen, and drop the rest. */
+  forget(questions: Question[]) {
+    for (const [key, query] of this.queries) {
+      if (!questions.includes(query.question)) continue;
+      if (query.watchers.size) void query.start();
+      else this.queries.delete(key);
+    }
   }
 
   retryFailed() {

@@ -37,15 +37,26 @@ export function useLatest<T>(query: Query<T> | undefined): T | undefined {
   return last.current;
 }
 
-const OF_SAMPLE = ["words", "concordance", "tokens", "where", "seed", "layer", "grid"] as const;
-const OF_MODELS = [...OF_SAMPLE, "model_distance", "medoids"] as const;
+const OF_SAMPLE = [
+  "words",
+  "concordance",
+  "tokens",
+  "where",
+  "stratify",
+  "seed",
+  "layer",
+  "grid",
+] as const;
+const OF_MODELS = [...OF_SAMPLE, "transformer", "vectors", "model_distance", "medoids"] as const;
 
 function pick(options: Options, names: readonly (keyof Options)[]): Options {
   return Object.fromEntries(names.filter((name) => name in options).map((n) => [n, options[n]]));
 }
 
 /** Each answer is asked for with only the options that it depends on, so it outlives the others. */
-export const ofSample = (options: Options) => ({ options: pick(options, OF_SAMPLE) });
+export const ofSample = (options: Options) => ({
+  options: pick(options, [...OF_SAMPLE, "vectors"]),
+});
 export const ofModels = (options: Options) => ({ options: pick(options, OF_MODELS) });
 
 /** Differs when other tokens are sampled. */

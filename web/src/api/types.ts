@@ -17,9 +17,13 @@ export interface Options {
   concordance?: string;
   tokens?: number | null;
   where?: string;
+  stratify?: string[];
   seed?: number;
   layer?: string;
   grid?: Grid;
+  transformer?: string;
+  vectors?: string;
+  clusters?: string | number;
   model_distance?: string;
   medoids?: number;
   min_points?: number;
@@ -50,6 +54,8 @@ export interface Corpus {
     notes: string[];
   };
   parsed: boolean;
+  /** Whether the server was given word vectors. */
+  vectors: boolean;
   /** A numeric column lists its range; one with very many values lists none. */
   metadata: Column[];
   suggestions: string[];
@@ -80,6 +86,8 @@ export interface Cluster {
   type: string;
   hail: boolean;
   repeated: number;
+  documents: number;
+  flag: string | null;
   knn: number | null;
   silhouette: number | null;
   distance: number;
@@ -96,10 +104,13 @@ export interface Cloud {
     projection: string;
     perplexity: number | null;
     stress: number | null;
+    clusters: string | number;
     min_points: number;
     seed: number;
   };
   cluster: Numbers;
+  nearest: Numbers;
+  pattern: Numbers;
   probability: Numbers;
   x: Numbers;
   y: Numbers;
@@ -108,6 +119,9 @@ export interface Cloud {
   copies: Numbers;
   reasons: (string | null)[];
   clusters: Cluster[];
+  patterns: { cluster: number; pattern: number; name: string; size: number; flag: string | null }[];
+  /** Whether the model takes nearly every word as context. */
+  dense: boolean;
   words: string[];
   /** The context words of token t are the cells from pointers[t] up to pointers[t + 1]. */
   marks: { pointers: number[]; offsets: number[]; words: number[]; weights: number[] };
@@ -173,6 +187,8 @@ export interface Collocate {
   word: string;
   frequency: number;
   count_4: number;
+  word_total_4: number;
+  word_total_10: number;
   pmi_4: number | null;
   count_10: number;
   pmi_10: number | null;
@@ -184,7 +200,95 @@ export interface Explanation {
   words: { word: string; contribution: number; of: "token" | "other" | "both" }[];
 }
 
+export interface Stability {
+  clusters: {
+    cluster: number;
+    name: string;
+    across_models: number | null;
+    across_resamples: number | null;
+    verdict: string | null;
+    flag: string | null;
+  }[];
+  tokens: Column[];
+}
+
+/** Its arrays cover the sample. A token has a label or a suggestion, never both. */
+export interface Labels {
+  names: string[];
+  label: (string | null)[];
+  suggestion: (string | null)[];
+  confidence: Numbers;
+  queue: number[];
+  elsewhere: number;
+  stale: Column[];
+  sets: string[];
+}
+
+interface Share {
+  share: number;
+  low: number | null;
+  high: number | null;
+}
+
+export interface Sense extends Share {
+  sense: string;
+  labels: number;
+  suggestions: number;
+  words: string[];
+  phrase: string | null;
+  examples: string[];
+}
+
+export interface Agreement {
+  tokens: number;
+  same: number;
+  kappa: number | null;
+  adjusted_rand: number;
+  table: Column[];
+  differences: Column[];
+}
+
+export interface Shares {
+  shares: (Share & {
+    group: string;
+    cluster?: number;
+    name?: string;
+    sense?: string;
+    tokens: number;
+    documents: number;
+  })[];
+  /** Of each sampled token. */
+  group: (string | null)[];
+  ordered: boolean;
+}
+
+export interface Change {
+  first: string;
+  second: string;
+  first_documents: number;
+  second_documents: number;
+  divergence: number;
+  distance: number;
+  p: number;
+}
+
+export interface Space {
+  method: string;
+  layer: string;
+}
+
+export interface PlacedWord {
+  word: string;
+  x: number;
+  y: number;
+  /** The words that it is a neighbour of. */
+  of: string[];
+}
+
+type In<Rest> = { space: Space } & Rest;
 type Of<Rest = object> = { options: Options } & Rest;
+type OfLabels<Rest = object> = Of<{ labels: string } & Rest>;
+type OfUses<Rest = object> = Of<{ model: string; labels: string | null; by: string[] } & Rest>;
 type Nothing = Record<string, never>;
 
 export interface Questions {
@@ -196,7 +300,7 @@ export interface Questions {
   cloud: [Of<{ model: string }>, Cloud];
   models: [Of, Models];
   model_map: [Of, { x: Numbers; y: Numbers; stress: number }];
-  collocates: [Of, Collocate[]];
+  collocates: [Of, { words: Collocate[]; totals: Record<string, number>[] }];
   word_map: [Of<{ model: string }>, MappedWord[]];
   relevance: [Of<{ model: string; thresholds: Thresholds }>, Relevance];
   distinctive: [
@@ -207,6 +311,37 @@ export interface Questions {
   document: [
     Of<{ row: number; reach: number }>,
     { before: string; target: string; after: string; cut: boolean },
+  ];
+  structure: [Of, { clear: boolean; verdict: string }];
+  stability: [Of<{ model: string }>, Stability];
+  senses: [OfLabels, Labels];
+  label: [OfLabels<{ rows: number[]; sense: string | null }>, number];
+  rename: [OfLabels<{ old: string; new: string }>, number];
+  undo: [OfLabels<{ action: number | null }>, null];
+  import_labels: [OfLabels<{ name: string; content: string }>, number];
+  export_labels: [OfLabels<{ every: boolean }>, string];
+  inventory: [OfLabels, Sense[]];
+  rank_models: [OfLabels, Column[]];
+  agreement: [OfLabels<{ other: string }>, Agreement];
+  shares: [OfUses<{ step: number | null }>, Shares];
+  change: [OfUses, Change];
+  preferences: [OfUses<{ step: number | null }>, Column[]];
+  rank: [{ words: string[] | number; by: string[] | null }, Column[]];
+  allow_transformer: [{ name: string }, null];
+  neighbours: [In<{ word: string }>, Column[]];
+  neighbour_map: [In<{ words: string[]; count: number }>, PlacedWord[]];
+  analogy: [In<{ words: string[]; method: string; inputs: boolean }>, Column[]];
+  word_distances: [
+    In<{ words: string[] }>,
+    { distances: Numbers[]; odd: string | null; same: string[][] },
+  ];
+  shared_contexts: [
+    In<{ word: string; other: string }>,
+    { similarity: number; table: Column[]; formulas: string[][] },
+  ];
+  concordance: [
+    { query: string },
+    { count: number; lines: Record<"id" | "left" | "target" | "right", string>[] },
   ];
   export: [Of<{ models: string[] }>, string];
 }

@@ -6,6 +6,7 @@ import { Density } from "../panels/Density";
 import { Metadata } from "../panels/Metadata";
 import { Relevance } from "../panels/Relevance";
 import { Selection } from "../panels/Selection";
+import { Trust } from "../panels/Trust";
 import { WordMap } from "../panels/WordMap";
 import { WordTable } from "../panels/WordTable";
 import { Pending } from "../parts/Status";
@@ -85,6 +86,7 @@ export function CloudPage({ sample }: { sample: Sample }) {
             Clusters: <Clusters {...props} />,
             Lines: <Concordance {...props} full />,
             Explain: <Selection {...props} />,
+            Trust: <Trust {...props} />,
             Words: <WordTable {...props} />,
             "Word map": <WordMap {...props} />,
             Relevance: <Relevance {...props} />,

@@ -3,7 +3,9 @@ import { useApp } from "../state/app";
 
 const KEYS = {
   "/": "Type a word",
-  "1, 2, 3": "Uses, Compare models, Map of models",
+  "1 to 5": "Uses, Compare models, Map of models, Senses, Change",
+  "1 to 9, Enter": "While labelling: give that sense, or the suggested one",
+  "N, S, Z": "While labelling: name a new sense, skip, undo",
   "[ and ]": "Previous and next model",
   Escape: "Clear the selection, or close a sheet",
   "Arrows, Enter": "In a plot: move between points, and select one",
@@ -43,6 +45,10 @@ export function HelpPage() {
         <p>
           <b>Map of models</b> shows all the recipes, which of them agree, and which choices matter
           for this word.
+        </p>
+        <p>
+          <b>Senses</b> is where you name the senses yourself. After a few labels, Firth suggests
+          the rest. <b>Change</b> follows clusters or senses through time, genres or regions.
         </p>
         <p>
           In any plot, click a dot to select it, drag around many, hold Shift to add, and scroll to

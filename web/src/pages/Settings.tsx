@@ -3,7 +3,7 @@ import { useId, useState } from "preact/hooks";
 import { keyOf } from "../api/backend";
 import { sampleKey } from "../api/hooks";
 import type { Column, Corpus, Grid, Options } from "../api/types";
-import { shown } from "../format";
+import { range, shown } from "../format";
 import { Drawer } from "../parts/Drawer";
 import { Term } from "../parts/Term";
 import { opening, useApp } from "../state/app";
@@ -13,12 +13,14 @@ const USUAL = {
   tokens: 300,
   seed: 8541,
   layer: "type",
+  clusters: "auto",
   model_distance: "euclidean",
   medoids: 8,
   projection: "tsne",
   perplexity: 30,
 };
 const CHOICES: Record<string, string[]> = {
+  clusters: ["auto", "groups", "hdbscan", ...range(11).map((k) => String(k + 2))],
   layer: ["type", "lemma", "stem", "norm", "form"],
   model_distance: ["euclidean", "procrustes", "mantel"],
   projection: ["tsne", "nmds", "umap"],
@@ -31,6 +33,7 @@ const AXES = {
   ppmi: "ppmi",
   lengths: "length",
   pools: "pool",
+  positional: "positional",
   paths: "path",
   relations: "relation",
 };
@@ -58,10 +61,16 @@ function read(form: FormData, before: Options, usualGrid: Grid): Options {
   }
   const options = {
     ...before,
-    ...Object.fromEntries(["where", ...Object.keys(CHOICES)].map((name) => [name, text(name)])),
+    ...Object.fromEntries(
+      ["where", "transformer", ...Object.keys(CHOICES)].map((name) => [name, text(name)]),
+    ),
     ...Object.fromEntries(
       ["seed", "medoids", "min_points", "perplexity"].map((name) => [name, number(name)]),
     ),
+    stratify:
+      text("stratify") === before.stratify?.join("; ")
+        ? before.stratify
+        : text("stratify")?.split(/\s*;\s*/),
     tokens: form.has("every") ? null : number("tokens"),
     grid: keyOf(grid) === "{}" ? undefined : grid,
   };
@@ -72,7 +81,7 @@ function read(form: FormData, before: Options, usualGrid: Grid): Options {
 }
 
 export function Settings({ corpus, onClose }: { corpus: Corpus; onClose: () => void }) {
-  const { view, update } = useApp();
+  const { cache, view, update } = useApp();
   const id = useId();
   const [where, setWhere] = useState(view.options.where ?? "");
   const [every, setEvery] = useState(view.options.tokens === null);
@@ -82,8 +91,12 @@ export function Settings({ corpus, onClose }: { corpus: Corpus; onClose: () => v
     min_count: view.options.grid?.min_count,
   };
 
-  const apply = (options: Options) => {
-    const regridded = keyOf(options.grid) !== keyOf(view.options.grid);
+  const apply = async (options: Options) => {
+    if (options.transformer)
+      await cache.perform("allow_transformer", { name: options.transformer });
+    const regridded =
+      keyOf(options.grid) !== keyOf(view.options.grid) ||
+      options.transformer !== view.options.transformer;
     if (sampleKey(options) !== sampleKey(view.options)) {
       update({ ...opening(options), page: view.page });
     } else
@@ -110,7 +123,7 @@ export function Settings({ corpus, onClose }: { corpus: Corpus; onClose: () => v
   const choice = (name: string) => (
     <select id={id + name} name={name}>
       {[...CHOICES[name], ...(name === "layer" ? corpus.info.own_layers : [])].map((option) => (
-        <option key={option} selected={option === values[name]}>
+        <option key={option} selected={option === String(values[name])}>
           {option}
         </option>
       ))}
@@ -162,9 +175,30 @@ export function Settings({ corpus, onClose }: { corpus: Corpus; onClose: () => v
                 />
               </div>,
             )}
+          {field(
+            "stratify",
+            <Term of="stratify">Evenly by</Term>,
+            <input
+              id={id + "stratify"}
+              name="stratify"
+              placeholder="a column, or conditions with ; between"
+              defaultValue={view.options.stratify?.join("; ")}
+            />,
+          )}
           {field("layer", <Term of="layer">Layer</Term>, choice("layer"))}
           {field("seed", <Term of="seed">Seed</Term>, number("seed", 0))}
           <h3>Clusters and plots</h3>
+          {field(
+            "transformer",
+            <Term of="transformer">Transformer</Term>,
+            <input
+              id={id + "transformer"}
+              name="transformer"
+              placeholder="none; or google-bert/bert-base-uncased"
+              defaultValue={view.options.transformer}
+            />,
+          )}
+          {field("clusters", <Term of="clustering">Clusters</Term>, choice("clusters"))}
           {field(
             "min_points",
             <Term of="minPts" />,

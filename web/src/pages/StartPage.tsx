@@ -3,6 +3,7 @@ import { counted, whole } from "../format";
 import { DataTable, type Field } from "../parts/DataTable";
 import { WordBox } from "../parts/WordBox";
 import { opening, useApp } from "../state/app";
+import { CORPUS_PAGES } from "./CorpusPage";
 
 const nameOf = ({ options, name }: PastStudy) => options.words?.join("+") ?? name;
 
@@ -61,6 +62,15 @@ export function StartPage({ corpus }: { corpus: Corpus }) {
           {corpus.suggestions.map((word) => (
             <button key={word} onClick={() => update(opening({ words: [word] }))}>
               <bdi>{word}</bdi>
+            </button>
+          ))}
+        </div>
+        <h2>The corpus as a whole</h2>
+        <div class="doors">
+          {Object.entries(CORPUS_PAGES).map(([page, { label, about }]) => (
+            <button key={page} onClick={() => update({ page, panel: "", form: {} })}>
+              <b>{label}</b>
+              <span class="aside">{about}</span>
             </button>
           ))}
         </div>

@@ -5,12 +5,21 @@ import { whole } from "../format";
 import { Pending } from "../parts/Status";
 import { AppContext, useApp } from "../state/app";
 import { Reader } from "../tokens/Reader";
+import { ChangePage } from "./ChangePage";
 import { CloudPage } from "./CloudPage";
 import { ComparePage } from "./ComparePage";
 import { ModelsPage } from "./ModelsPage";
 import { ProjectionPicker } from "./Pickers";
+import { SensesPage } from "./SensesPage";
 
-const PAGES = { cloud: "Uses", compare: "Compare models", models: "Map of models" };
+const PAGES = {
+  cloud: { label: "Uses", Page: CloudPage },
+  compare: { label: "Compare models", Page: ComparePage },
+  models: { label: "Map of models", Page: ModelsPage },
+  senses: { label: "Senses", Page: SensesPage },
+  change: { label: "Change", Page: ChangePage },
+};
+const NEED_THE_CORPUS = ["senses", "change"];
 const MOST_FORMS = 6;
 
 export function StudyPage({ onSample }: { onSample?: (sample: Sample) => void }) {
@@ -18,7 +27,7 @@ export function StudyPage({ onSample }: { onSample?: (sample: Sample) => void })
   const { view, update } = app;
   const query = useQuery("sample", ofSample(view.options));
   const sample = query?.data;
-  const page = Object.hasOwn(PAGES, view.page) ? view.page : "cloud";
+  const page = (Object.hasOwn(PAGES, view.page) ? view.page : "cloud") as keyof typeof PAGES;
   // Asked for at once, so that the cloud does not wait for the lines.
   useQuery(
     "cloud",
@@ -39,7 +48,10 @@ export function StudyPage({ onSample }: { onSample?: (sample: Sample) => void })
   }
 
   const forms = sample.forms.map(({ form, count }) => `${form} ${whole(count)}`);
-  const Page = page === "compare" ? ComparePage : page === "models" ? ModelsPage : CloudPage;
+  const { Page } = PAGES[page];
+  const offered = Object.entries(PAGES).filter(
+    ([name]) => app.cache.backend.kind !== "saved" || !NEED_THE_CORPUS.includes(name),
+  );
   return (
     <AppContext.Provider value={{ ...app, view: { ...view, selection } }}>
       <div class="study-bar">
@@ -48,15 +60,24 @@ export function StudyPage({ onSample }: { onSample?: (sample: Sample) => void })
         </h1>
         <p class="aside" title={forms.join(", ")}>
           {whole(sample.ids.length)} of {whole(sample.occurrences)} tokens
-          {view.options.where && ` where ${view.options.where}`}:{" "}
+          {view.options.where && ` where ${view.options.where}`}
+          {view.options.stratify && `, evenly by ${view.options.stratify.join(" / ")}`}:{" "}
           {forms
             .slice(0, MOST_FORMS)
             .map((form, k) => [k > 0 && ", ", <bdi key={form}>{form}</bdi>])}
           {forms.length > MOST_FORMS && ", …"}
         </p>
+        {app.cache.backend.kind === "server" && view.options.words?.length === 1 && (
+          <button
+            class="link aside"
+            onClick={() => update({ page: "word", panel: "", form: { word: sample.name } })}
+          >
+            Words like it
+          </button>
+        )}
         {page !== "models" && <ProjectionPicker />}
         <nav class="segments" aria-label="Views">
-          {Object.entries(PAGES).map(([name, label]) => (
+          {offered.map(([name, { label }]) => (
             <button
               key={name}
               aria-pressed={name === page}

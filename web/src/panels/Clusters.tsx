@@ -1,6 +1,7 @@
+import { ofModels, useQuery } from "../api/hooks";
 import type { Cloud, Cluster, Sample } from "../api/types";
 import { downloadTable } from "../download";
-import { counted, percent } from "../format";
+import { counted, percent, range } from "../format";
 import { Term } from "../parts/Term";
 import { Swatch } from "../plot/Legend";
 import { selecting, useApp } from "../state/app";
@@ -13,6 +14,7 @@ export interface CloudProps {
   cloud: Cloud;
 }
 
+const MOST_PATTERNS = 8;
 const EXPORTED = [
   "cluster",
   "name",
@@ -21,6 +23,8 @@ const EXPORTED = [
   "type",
   "hail",
   "repeated",
+  "documents",
+  "flag",
   "knn",
   "silhouette",
   "distance",
@@ -28,6 +32,10 @@ const EXPORTED = [
 
 export function Clusters({ sample, cloud }: CloudProps) {
   const named = cloud.clusters.filter(({ cluster }) => cluster);
+  const { view } = useApp();
+  // HDBSCAN finds no cluster where there is none, but groups are always found.
+  const grouped = named.length > 0 && cloud.settings.clusters !== "hdbscan";
+  const structure = useQuery("structure", grouped ? ofModels(view.options) : null)?.data;
   const lost = membersOf(cloud).get(null);
   const save = () =>
     downloadTable(
@@ -50,6 +58,7 @@ export function Clusters({ sample, cloud }: CloudProps) {
           TSV
         </button>
       </div>
+      {structure?.clear === false && <p class="caution">{structure.verdict}</p>}
       <ul class="scroll clusters" aria-label="Clusters">
         {!named.length && (
           <li>
@@ -101,6 +110,10 @@ function Name({
 }
 
 function Card({ sample, cloud, cluster }: CloudProps & { cluster: Cluster }) {
+  const { update } = useApp();
+  const patterns = cloud.patterns
+    .filter((own) => own.cluster === cluster.cluster)
+    .slice(0, MOST_PATTERNS);
   return (
     <li>
       <Name
@@ -118,10 +131,35 @@ function Card({ sample, cloud, cluster }: CloudProps & { cluster: Cluster }) {
             {cluster.repeated} repeated
           </Term>,
         ]}
+        {cluster.flag?.split(", ").map((flag) => [
+          " · ",
+          <span key={flag} class="caution">
+            <Term of={flag} />
+          </span>,
+        ])}
       </span>
       {cluster.examples?.map((row) => (
         <LineButton key={row} {...{ sample, cloud, row }} />
       ))}
+      {patterns.length > 0 && (
+        <div class="patterns aside">
+          <Term of="pattern">Patterns</Term>
+          {patterns.map(({ pattern, name, size, flag }) => (
+            <button
+              key={pattern}
+              title={name}
+              onClick={() =>
+                update(
+                  selecting(range(cloud.x.length).filter((row) => cloud.pattern[row] === pattern)),
+                )
+              }
+            >
+              <bdi>{name.split(", ").slice(0, 2).join(", ")}</bdi> {size}
+              {flag && <span class="caution"> {flag}</span>}
+            </button>
+          ))}
+        </div>
+      )}
     </li>
   );
 }

@@ -1,9 +1,10 @@
 import { useMemo } from "preact/hooks";
 import { ofSample, useQuery } from "../api/hooks";
 import type { Collocate } from "../api/types";
-import { range } from "../format";
+import { range, shown, whole } from "../format";
 import { DataTable, type Field } from "../parts/DataTable";
 import { Pending } from "../parts/Status";
+import { Formula } from "../parts/Term";
 import { useApp } from "../state/app";
 import { pickingWords, wordCounts } from "../tokens/tokens";
 import type { CloudProps } from "./Clusters";
@@ -16,7 +17,7 @@ export function WordTable({ sample, cloud }: CloudProps) {
   const query = useQuery("collocates", ofSample(view.options));
   const collocates = query?.data;
   const rows = useMemo(() => {
-    const known = new Map(collocates?.map((row) => [row.word, row]));
+    const known = new Map(collocates?.words.map((row) => [row.word, row]));
     const counts = wordCounts(
       cloud,
       view.selection.length ? view.selection : range(cloud.x.length),
@@ -31,6 +32,17 @@ export function WordTable({ sample, cloud }: CloudProps) {
     ...{ name, heading, about, numeric: true },
     value: (row) => row[name],
   });
+  const pmi = (reach: 4 | 10): Field<Row> => ({
+    ...number(`pmi_${reach}`, `PMI ±${reach}`, "PMI"),
+    cell: (row) => {
+      const [value, totals] = [row[`pmi_${reach}`], collocates.totals[0]];
+      if (value == null) return "";
+      const [a, k] = [row[`count_${reach}`]!, row[`word_total_${reach}`]!].map(whole);
+      const [r, n] = [totals[`target_total_${reach}`], totals[`total_${reach}`]].map(whole);
+      const text = `ln(${a} together × ${n} pairs / (${r} with ${sample.name} × ${k} with ${row.word})) = ${shown(value)}`;
+      return <Formula text={text}>{shown(value)}</Formula>;
+    },
+  });
   const together = (reach: number) =>
     `How often it stands within ${reach} words of the target, in the whole corpus.`;
   const fields: Field<Row>[] = [
@@ -44,9 +56,9 @@ export function WordTable({ sample, cloud }: CloudProps) {
       ),
     },
     number("tokens", "tokens", "How many of these tokens have it as a context word."),
-    number("pmi_4", "PMI ±4", "PMI"),
+    pmi(4),
     number("count_4", "count ±4", together(4)),
-    number("pmi_10", "PMI ±10", "PMI"),
+    pmi(10),
     number("count_10", "count ±10", together(10)),
     number("frequency", "frequency", "How often it occurs in the whole corpus."),
   ];

@@ -10,10 +10,14 @@ export function Notice({ children }: { children: ComponentChildren }) {
   return <div class="notice">{children}</div>;
 }
 
-export function Problem({ failure }: { failure: Failure }) {
+/** What a suggested word does: by default it is studied, and with null it is only named. */
+type OnWord = ((word: string) => void) | null;
+
+export function Problem({ failure, onWord }: { failure: Failure; onWord?: OnWord }) {
   const { cache, view, update } = useApp();
   if (failure.kind === "unavailable") return <Notice>{failure.message}</Notice>;
-  const { suggestions, kind } = failure;
+  const { kind } = failure;
+  const suggestions = onWord === null ? [] : failure.suggestions;
   const message = suggestions.length
     ? failure.message.replace(/mean .*\?$/s, "mean:")
     : failure.message;
@@ -22,13 +26,17 @@ export function Problem({ failure }: { failure: Failure }) {
     const replaced = words.map((old) => (old.normalize("NFC") === failure.word ? word : old));
     return opening({ ...view.options, words: replaced.includes(word) ? replaced : [word] });
   };
-  const adjusted = kind === "error" && !suggestions.length && Object.keys(settings).length > 0;
+  const adjusted =
+    kind === "error" &&
+    onWord === undefined &&
+    !suggestions.length &&
+    Object.keys(settings).length > 0;
   return (
     <div class="notice problem" role="alert">
       <p>{message}</p>
       <div class="chips">
         {suggestions.map((word) => (
-          <button key={word} onClick={() => update(replacing(word))}>
+          <button key={word} onClick={() => (onWord ? onWord(word) : update(replacing(word)))}>
             <bdi>{word}</bdi>
           </button>
         ))}
@@ -44,8 +52,16 @@ export function Problem({ failure }: { failure: Failure }) {
 }
 
 /** What stands in for an answer that is not there. */
-export function Pending({ query, doing }: { query?: Query<unknown>; doing: string }) {
-  if (query?.failure) return <Problem failure={query.failure} />;
+export function Pending({
+  query,
+  doing,
+  onWord,
+}: {
+  query?: Query<unknown>;
+  doing: string;
+  onWord?: OnWord;
+}) {
+  if (query?.failure) return <Problem failure={query.failure} onWord={onWord} />;
   return <div class="notice waiting">{doing}…</div>;
 }
 

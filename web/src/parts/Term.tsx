@@ -30,6 +30,15 @@ export function Term({ of, children }: { of: string; children?: ComponentChildre
   );
 }
 
+/** A value that shows its calculation. */
+export function Formula({ text, children }: { text: string; children: ComponentChildren }) {
+  return (
+    <span class="term" tabIndex={0} aria-description={text} {...useTip(text)}>
+      {children}
+    </span>
+  );
+}
+
 const GAP = 10;
 
 export function Tooltip() {

@@ -2,9 +2,8 @@ import { useEffect, useId, useState } from "preact/hooks";
 import { useLatest, useQuery } from "../api/hooks";
 import { whole } from "../format";
 import { opening, useApp } from "../state/app";
+import { wordsOf } from "./Form";
 
-/** A comma parts words, unless it is inside a number. */
-const wordsOf = (text: string) => text.split(/[,，、](?!\d)/).map((word) => word.trim());
 const PAUSE_MS = 80;
 
 export function WordBox({ large }: { large?: boolean }) {

@@ -20,6 +20,8 @@ interface Props {
   styles: MarkStyles;
   labels: Label[];
   keyEntries?: KeyEntry[];
+  /** Pairs of points to join. */
+  edges?: number[][];
   selection: number[];
   /** Is given the new selection, and the points of the gesture alone. */
   onSelect: (selection: number[], gesture: number[]) => void;
@@ -39,7 +41,7 @@ const ARROWS: Record<string, [number, number]> = {
 
 /** A click toggles a point, a drag selects many, and the wheel zooms. */
 export function Scatter(props: Props) {
-  const { name, styles, labels, keyEntries, selection, onSelect } = props;
+  const { name, styles, labels, keyEntries, edges, selection, onSelect } = props;
   const { theme, tool, tip } = useApp();
   const [frame, size] = useSize();
   const overlay = useRef<HTMLCanvasElement>(null);
@@ -71,8 +73,8 @@ export function Scatter(props: Props) {
   );
   const draw = useCallback(
     (painter: Painter) =>
-      drawScatter(painter, { screen, styles, selection, labels: placed, size, theme }),
-    [screen, styles, selection, placed, size, theme],
+      drawScatter(painter, { screen, styles, edges, selection, labels: placed, size, theme }),
+    [screen, styles, edges, selection, placed, size, theme],
   );
 
   const outline = (path: number[][]) => {

@@ -12,6 +12,7 @@ const MOST_RINGED = 25;
 export interface ScatterScene {
   screen: Screen;
   styles: MarkStyles;
+  edges?: number[][];
   selection: number[];
   labels: PlacedLabel[];
   size: Size;
@@ -20,6 +21,11 @@ export interface ScatterScene {
 
 export function drawScatter(painter: Painter, scene: ScatterScene) {
   const { screen, styles, selection, labels, size, theme } = scene;
+  for (const ends of scene.edges ?? [])
+    painter.line(
+      ends.map((i) => [screen.x[i], screen.y[i]]),
+      theme.missing,
+    );
   const count = screen.x.length;
   const chosen = new Uint8Array(count).fill(selection.length ? 0 : 1);
   for (const i of selection) chosen[i] = 1;

@@ -101,7 +101,7 @@ export function colourKey(variable: Variable, theme: Theme): KeyEntry[] {
   // The largest categories get the colours that differ most.
   const bySize = bins
     .filter((bin) => !bin.muted)
-    .sort((a, b) => b.members.length - a.members.length);
+    .sort((a, b) => (variable.bins ? 0 : b.members.length - a.members.length));
   return bins.map((bin, k) => {
     const colour = ordered
       ? theme.ramp[Math.round((k * (theme.ramp.length - 1)) / steps)]

@@ -2,7 +2,7 @@ import { useCallback, useEffect, useRef, useState } from "preact/hooks";
 import { decodeView, encodeView, type View } from "./view";
 
 /** Changing one of these is a step that the back button undoes; the rest only amend the step. */
-const STEPS: (keyof View)[] = ["options", "page", "model", "reading"];
+const STEPS: (keyof View)[] = ["options", "page", "model", "form", "reading"];
 /** Safari refuses more than a hundred changes of address in half a minute. */
 const AMEND_MS = 350;
 

@@ -8,7 +8,7 @@ export const MOST_COMPARED = 9;
 
 export const DEFAULTS = {
   options: {} as Options,
-  /** cloud, compare, models or help */
+  /** A view of a study or of the corpus, or help. */
   page: "cloud",
   model: RECOMMENDED,
   /** The chosen models. With none, the recommended one and the medoids are compared. */
@@ -31,6 +31,8 @@ export const DEFAULTS = {
   thresholds: {} as Thresholds,
   rawLines: false,
   measure: "selected",
+  /** The values of the controls in parts/Form. */
+  form: {} as Record<string, string>,
   /** The row whose document is open. */
   reading: -1,
 };
@@ -59,11 +61,14 @@ const TEXT_OPTIONS = [
   "concordance",
   "where",
   "layer",
+  "transformer",
+  "vectors",
+  "clusters",
   "model_distance",
   "projection",
   "project_on",
 ];
-const JSON_OPTIONS = ["tokens", "seed", "grid", "medoids", "min_points", "perplexity"];
+const JSON_OPTIONS = ["tokens", "stratify", "seed", "grid", "medoids", "min_points", "perplexity"];
 
 export function encodeView({ options, selection, ...rest }: View): string {
   const { words = [], ...others } = options;
@@ -103,5 +108,6 @@ function fits(name: string, given: unknown, usual: unknown): boolean {
   if (Array.isArray(usual))
     return Array.isArray(given) && given.every((v) => typeof v === "string");
   if (given === null || typeof given !== typeof usual) return false;
+  if (name === "form") return Object.values(given as object).every((v) => typeof v === "string");
   return !name.startsWith("picked") || Object.values(given as object).every(Array.isArray);
 }

@@ -158,7 +158,9 @@ export function Concordance({ sample, cloud, full }: Props) {
           <li key={row}>
             <span class="cluster-number">
               <Swatch colour={tokens.clusterColour(cloud.cluster[row], theme)} />
-              {cloud.cluster[row] === null ? "lost" : cloud.cluster[row] || ""}
+              {cloud.cluster[row] === null
+                ? "lost"
+                : cloud.cluster[row] || (cloud.nearest[row] ? `(${cloud.nearest[row]})` : "")}
             </span>
             <LineButton {...{ sample, cloud, row }} />
             {column && (

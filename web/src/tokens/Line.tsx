@@ -26,7 +26,7 @@ export function Line({ sample, row, cloud, wrapped }: Props) {
     weights.set(cloud!.marks.offsets[cell], cloud!.marks.weights[cell]);
   }
   const ranked = [...weights.values()].sort((a, b) => b - a);
-  const least = cloud?.name === "recommended" ? (ranked[NOTABLE - 1] ?? 0) : 0;
+  const least = cloud?.dense ? (ranked[NOTABLE - 1] ?? 0) : 0;
 
   const side = (text: string, sign: number) => {
     const pieces = text.split(SEPARATOR);

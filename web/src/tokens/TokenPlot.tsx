@@ -99,6 +99,7 @@ function TokenTip({ sample, cloud, row, small }: Omit<Props, "variables"> & { ro
   const relevance = useQuery("relevance", small ? null : asked)?.data;
   const relevant = new Set(relevance?.relevant.map(({ word }) => word));
   const cluster = cloud.clusters.find((c) => c.cluster === cloud.cluster[row]);
+  const nearest = cloud.clusters.find((c) => c.cluster === cloud.nearest[row]);
   const words = tokens.wordsOf(cloud, row);
   const column = tokens.tellingColumn(sample);
   return (
@@ -112,7 +113,12 @@ function TokenTip({ sample, cloud, row, small }: Omit<Props, "variables"> & { ro
       <div>
         <Swatch colour={tokens.clusterColour(cloud.cluster[row], theme)} />
         {cluster ? (
-          <bdi>{tokens.clusterTitle(cluster)}</bdi>
+          <bdi>
+            {tokens.clusterTitle(cluster)}
+            {!cluster.cluster && nearest?.cluster
+              ? `; nearest is ${tokens.clusterTitle(nearest)}`
+              : ""}
+          </bdi>
         ) : (
           `Lost, because ${cloud.reasons[row]}.`
         )}

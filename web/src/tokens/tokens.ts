@@ -89,9 +89,20 @@ export const cloudVariables = remembered((cloud): Variable[] => {
     muted: !cluster.cluster,
   }));
   if (members.has(null)) bins.push({ label: "lost", members: members.get(null)!, muted: true });
+  const nearest = bins
+    .map((bin, k) => {
+      const own = cloud.clusters[k]?.cluster ?? null;
+      return { ...bin, members: range(cloud.x.length).filter((row) => cloud.nearest[row] === own) };
+    })
+    .filter((bin) => bin.members.length);
+  const patterns = cloud.pattern.map((own) =>
+    own ? `${own}. ${cloud.patterns[own - 1].name}` : null,
+  );
   const types = new Map<number | null, string>(cloud.clusters.map((c) => [c.cluster, c.type]));
   return [
     { name: "cluster", numeric: false, values: cloud.cluster, bins },
+    { name: "nearest cluster", numeric: false, values: cloud.nearest, bins: nearest },
+    ...(cloud.patterns.length ? [{ name: "pattern", numeric: false, values: patterns }] : []),
     { name: "cloud type", numeric: false, values: cloud.cluster.map((c) => types.get(c) ?? null) },
     { name: "probability", numeric: true, values: cloud.probability },
     { name: "eps", numeric: true, values: cloud.eps },

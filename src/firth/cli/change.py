@@ -1,0 +1,120 @@
+"""`firth change` and `firth rank`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from firth.cli import sampling
+from firth.cli.options import (
+    FIGURES,
+    SEED,
+    By,
+    CorpusPath,
+    FigureOrTable,
+    Format,
+    Layer,
+    Seed,
+    Step,
+    TableFile,
+    Top,
+    Where,
+)
+from firth.errors import SettingError, require_choice
+
+_TABLES = ("shares", "score", "preferences")
+
+
+def change(
+    corpus: CorpusPath,
+    words: sampling.Words = None,
+    by: By = None,
+    step: Step = None,
+    senses: Annotated[
+        bool, typer.Option("--senses", help="Follow your labelled senses, not the clusters.")
+    ] = False,
+    label_set: sampling.LabelSet = "default",
+    table: Annotated[
+        str,
+        typer.Option(
+            metavar="NAME",
+            help="Or score, between two groups; or preferences, between pooled words.",
+        ),
+    ] = "shares",
+    concordance: sampling.Concordance = None,
+    tokens: sampling.Tokens = "300",
+    where: Where = None,
+    stratify: sampling.Stratify = None,
+    seed: Seed = SEED,
+    layer: Layer = "type",
+    transformer: sampling.Transformer = None,
+    vectors: sampling.Vectors = None,
+    model: sampling.Model = None,
+    clusters: sampling.Clusters = "auto",
+    top: Top = None,
+    file_format: Format = None,
+    output: FigureOrTable = None,
+) -> None:
+    """Show how the uses of a word vary with time, genre or any other metadata."""
+    from contextlib import suppress
+
+    import polars as pl
+
+    import firth
+    from firth.cli.output import Output, tell
+
+    out = Output(file_format, output, also=FIGURES if table == "shares" else ())
+    require_choice("--table", table, _TABLES)
+    study = sampling.open_study(locals(), out)
+    uses = study.senses(label_set) if senses else study.cloud(model)
+    if table == "preferences":
+        return out.table(uses.preferences(by, step=step), top)
+    if not by:
+        columns = ", ".join(study.tokens.columns[4:]) or "none"
+        raise SettingError(
+            f"Give --by with a column or with conditions. The columns are: {columns}."
+        )
+    if table == "score":
+        return out.table(pl.DataFrame([uses.change(by)._asdict()]), top)
+    shares = uses.shares(by, step=step)
+    out.result(shares, top or 0, lambda path: firth.plot_shares(shares, path, title=study.name))
+    with suppress(firth.FirthError):  # unless there are two sides to compare
+        score = uses.change(by)
+        tell(
+            f"Between {score.first} and {score.second}: divergence {score.divergence:.3f}, "
+            f"mean distance {score.distance:.3f}, p = {score.p:.3f}."
+        )
+    return None
+
+
+def rank(
+    corpus: CorpusPath,
+    words: Annotated[
+        list[str] | None, typer.Argument(metavar="[WORD]...", help="By default, common words.")
+    ] = None,
+    by: By = None,
+    count: Annotated[int, typer.Option(metavar="N", help="How many common words to take.")] = 50,
+    word_file: Annotated[
+        Path | None, typer.Option("--words", metavar="FILE", help="A list of words.")
+    ] = None,
+    tokens: Annotated[int, typer.Option(metavar="N", help="The size of each sample.")] = 300,
+    where: Where = None,
+    seed: Seed = SEED,
+    layer: Layer = "type",
+    top: Top = None,
+    file_format: Format = None,
+    output: TableFile = None,
+) -> None:
+    """Rank words by their change between the two groups of --by, or by their number of uses."""
+    import firth
+    from firth.cli.output import Output
+    from firth.reading.word_lists import read_list
+
+    out, opened = Output(file_format, output), firth.load(corpus)
+    out.spare(word_file, corpus=opened)
+    given = [*(words or []), *(read_list(word_file) if word_file else [])]
+    chosen = given if words or word_file else count
+    out.table(
+        firth.rank_words(opened, chosen, by=by, tokens=tokens, where=where, layer=layer, seed=seed),
+        top,
+    )

@@ -1,0 +1,66 @@
+"""The options of every command that studies a word."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from firth.errors import SettingError
+
+if TYPE_CHECKING:
+    from firth.cli.output import Output
+    from firth.clouds.study import Study
+
+Words = Annotated[
+    list[str] | None,
+    typer.Argument(
+        metavar="WORD...", help="A word or a lemma/TAG. Several are pooled as one concept."
+    ),
+]
+Concordance = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Study your own lines: left, target, right.")
+]
+Tokens = Annotated[str, typer.Option(metavar="N|all", help="The size of the sample.")]
+Stratify = Annotated[
+    list[str] | None,
+    typer.Option(metavar="COLUMN|CONDITION", help="Sample equally from groups of documents."),
+]
+Transformer = Annotated[
+    str | None,
+    typer.Option(metavar="NAME|FOLDER", help="A Hugging Face encoder, for better clouds."),
+]
+Vectors = Annotated[
+    str | None, typer.Option(metavar="FILE", help="Your own vectors for the context words.")
+]
+Clusters = Annotated[
+    str, typer.Option(metavar="groups|hdbscan|N", help="A handful of groups, HDBSCAN, or N groups.")
+]
+GridFile = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="A TOML file that changes the grid of models.")
+]
+Model = Annotated[
+    str | None, typer.Option(metavar="NAME", help='Only this model, such as "recommended".')
+]
+LabelSet = Annotated[
+    str, typer.Option("--set", metavar="NAME", help="Which set of labels, such as an annotator's.")
+]
+
+
+def sample_size(tokens: str) -> int | None:
+    if tokens != "all" and not tokens.isdecimal():
+        raise SettingError(f'--tokens takes a whole number or "all", not {tokens!r}.')
+    return None if tokens == "all" else int(tokens)
+
+
+def open_study(given: dict[str, Any], out: "Output") -> "Study":
+    """Call `firth.study` with those of a command's arguments that it takes."""
+    import inspect
+
+    import firth
+
+    names = inspect.signature(firth.study).parameters.keys() & given.keys() - {"corpus"}
+    options = {name: given[name] for name in names}
+    options["tokens"] = sample_size(given["tokens"])
+    corpus = firth.load(given["corpus"])
+    out.spare(given["concordance"], given.get("grid"), given.get("source"), corpus=corpus)
+    return firth.study(corpus, given["words"] or None, **options)

@@ -1,0 +1,275 @@
+"""`firth vectors`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from firth.cli.options import (
+    FIGURES,
+    By,
+    CorpusPath,
+    FigureOrTable,
+    Format,
+    Layer,
+    TableFile,
+    Top,
+    Where,
+)
+from firth.errors import SettingError
+
+if TYPE_CHECKING:
+    from firth.cli.output import Output
+    from firth.words.vectors import WordVectors
+
+app = typer.Typer(
+    help="Train, query, compare and evaluate word vectors.",
+    no_args_is_help=True,
+    rich_markup_mode=None,
+)
+
+Source = Annotated[
+    str,
+    typer.Argument(
+        metavar="VECTORS",
+        help="A file, spacy:MODEL, or a corpus, whose vectors are then trained once and kept.",
+    ),
+]
+Words = Annotated[list[str], typer.Argument(metavar="WORD...")]
+Method = Annotated[
+    str | None, typer.Option(metavar="NAME", help="For a corpus: skipgram, cbow, svd or ppmi.")
+]
+VectorFile = Annotated[
+    Path,
+    typer.Option(
+        "--output", "-o", metavar="FILE", help=".npz, .vec, .txt or .bin; .gz may follow."
+    ),
+]
+VectorFormat = Annotated[
+    str | None,
+    typer.Option("--format", metavar="NAME", help="Or glove, or projector, which writes a folder."),
+]
+Count = Annotated[
+    int, typer.Option("--top", min=0, metavar="N", help="How many words; 0 gives all.")
+]
+
+
+def _option(metavar: str, about: str) -> Any:
+    return typer.Option(metavar=metavar, help=about, show_default=False)
+
+
+@app.command()
+def train(
+    corpus: CorpusPath,
+    output: VectorFile,
+    method: Annotated[str, typer.Option(metavar="NAME", help="Or cbow, svd, ppmi.")] = "skipgram",
+    layer: Layer = "norm",
+    where: Where = None,
+    dimensions: Annotated[int | None, _option("N", "The length of a vector.")] = None,
+    window: Annotated[int | None, _option("N", "Words on each side.")] = None,
+    min_count: Annotated[int | None, _option("N", "The frequency that a word needs.")] = None,
+    seed: Annotated[int | None, _option("N", "The same vectors each time, on one core.")] = None,
+    epochs: Annotated[int | None, _option("N", "word2vec: passes over the corpus.")] = None,
+    negatives: Annotated[int | None, _option("N", "word2vec: negative samples.")] = None,
+    subsample: Annotated[float | None, _option("SHARE", "word2vec: thins commoner words.")] = None,
+    rate: Annotated[float | None, _option("X", "word2vec: the first learning rate.")] = None,
+    contexts: Annotated[str | None, _option("NAME", "Counts: window or dependencies.")] = None,
+    decay: Annotated[str | None, _option("NAME", "Counts: none, linear or harmonic.")] = None,
+    smoothing: Annotated[float | None, _option("X", "Counts: the power of context counts.")] = None,
+    shift: Annotated[float | None, _option("K", "Counts: take ln K off each PMI.")] = None,
+    exponent: Annotated[float | None, _option("X", "svd: the power of singular values.")] = None,
+    file_format: VectorFormat = None,
+) -> None:
+    """Train vectors on a corpus. The defaults follow its size."""
+    options = {k: v for k, v in locals().items() if k not in ("corpus", "output", "file_format")}
+    import firth
+    from firth.cli.output import spare, tell
+    from firth.words.vector_writing import format_for
+
+    opened = firth.load(corpus)
+    format_for(output, file_format, dense=method != "ppmi")
+    spare(output, corpus=opened)
+    vectors = firth.train_vectors(opened, **options)
+    vectors.save(output, format=file_format)
+    used = (f"{name} {value}" for name, value in vectors.settings.items() if name in options)
+    tell(f"Saved {len(vectors):,} words in {output}: {', '.join(used)}.")
+    if losses := vectors.settings.get("loss"):
+        tell(f"The loss went from {losses[0]:.3f} in the first epoch to {losses[-1]:.3f}.")
+
+
+@app.command()
+def similar(
+    source: Source,
+    words: Words,
+    method: Method = None,
+    metric: Annotated[str, typer.Option(metavar="NAME", help="Or euclidean.")] = "cosine",
+    count: Count = 20,
+    file_format: Format = None,
+    output: FigureOrTable = None,
+) -> None:
+    """List the nearest words to one, or to the mean of several."""
+    import firth
+
+    vectors, out = _open(source, method, file_format, output, FIGURES)
+    table = vectors.similar(words, count, metric=metric)
+    out.result(table, 0, lambda path: firth.plot_neighbours(vectors.map(words, count), path))
+
+
+@app.command()
+def compare(
+    source: Source,
+    words: Words,
+    method: Method = None,
+    file_format: Format = None,
+    output: TableFile = None,
+) -> None:
+    """Give the similarity and distance of each pair of words."""
+    vectors, out = _open(source, method, file_format, output)
+    out.table(vectors.compare(words), 0)
+
+
+@app.command()
+def odd(
+    source: Source,
+    words: Words,
+    method: Method = None,
+    file_format: Format = None,
+    output: TableFile = None,
+) -> None:
+    """Find the odd one out; it comes first."""
+    vectors, out = _open(source, method, file_format, output)
+    out.table(vectors.odd_one_out(words), 0)
+
+
+@app.command()
+def analogy(
+    source: Source,
+    words: Annotated[tuple[str, str, str], typer.Argument(metavar="A B C")],
+    method: Method = None,
+    multiplicative: Annotated[bool, typer.Option("--multiplicative", help="Use 3CosMul.")] = False,
+    include_inputs: Annotated[
+        bool, typer.Option("--include-inputs", help="Let the three words be answers.")
+    ] = False,
+    count: Count = 10,
+    file_format: Format = None,
+    output: TableFile = None,
+) -> None:
+    """A is to B as C is to what?"""
+    vectors, out = _open(source, method, file_format, output)
+    way = "multiplicative" if multiplicative else "additive"
+    out.table(vectors.analogy(*words, count=count, method=way, include_inputs=include_inputs), 0)
+
+
+@app.command()
+def contexts(
+    source: Source,
+    words: Annotated[tuple[str, str], typer.Argument(metavar="WORD WORD")],
+    top: Top = None,
+    file_format: Format = None,
+    output: TableFile = None,
+) -> None:
+    """Show the shared contexts that make two words similar, in PPMI vectors."""
+    vectors, out = _open(source, "ppmi" if Path(source).is_dir() else None, file_format, output)
+    out.table(vectors.shared_contexts(*words), top)
+
+
+@app.command()
+def shift(
+    sources: Annotated[
+        list[str], typer.Argument(metavar="VECTORS...", help="Two sets, or one corpus with --by.")
+    ],
+    by: By = None,
+    method: Method = None,
+    min_count: Annotated[int, typer.Option(metavar="N", help="The frequency needed in each.")] = 20,
+    top: Top = None,
+    file_format: Format = None,
+    output: TableFile = None,
+) -> None:
+    """Align two sets of vectors, and rank their words by how far they moved."""
+    import firth
+    from firth.cli.output import Output, tell
+    from firth.corpus.groups import two_groups
+    from firth.words.training import stored_vectors
+
+    out = Output(file_format, output)
+    out.spare(*map(Path, sources))
+    if len(sources) != (1 if by else 2):
+        raise SettingError("Give two sets of vectors, or one corpus and --by with two groups.")
+    if by:
+        corpus = firth.load(sources[0])
+        groups = two_groups(corpus.documents, by)
+        tell(f"First: {groups.names[0]}. Second: {groups.names[1]}.")
+        first = stored_vectors(corpus, method=method, where=groups.conditions[0])
+        size = {"dimensions": first.array.shape[1]} if first.is_dense else {}
+        second = stored_vectors(corpus, method=method, where=groups.conditions[1], **size)
+    else:
+        first, second = (_vectors(source, method) for source in sources)
+    out.table(firth.vector_shifts(first, second, min_count=min_count), top)
+
+
+@app.command()
+def evaluate(
+    sources: Annotated[
+        list[str], typer.Argument(metavar="VECTORS...", help="Each is compared with the first.")
+    ],
+    sets: Annotated[
+        list[Path],
+        typer.Option("--on", metavar="FILE", help="Word pairs, analogies, synonyms or priming."),
+    ],
+    method: Method = None,
+    limit: Annotated[int, typer.Option(metavar="N", help="Use only the first N words.")] = 300_000,
+    multiplicative: Annotated[bool, typer.Option("--multiplicative", help="Use 3CosMul.")] = False,
+    fold_accents: Annotated[
+        bool, typer.Option("--fold-accents", help="For sets that were typed without accents.")
+    ] = False,
+    file_format: Format = None,
+    output: TableFile = None,
+) -> None:
+    """Score vectors against human judgements, with coverage and intervals."""
+    import firth
+    from firth.cli.output import Output
+
+    out = Output(file_format, output)
+    out.spare(*sets, *map(Path, sources))
+    models = {source: _vectors(source, method) for source in sources}
+    way = "multiplicative" if multiplicative else "additive"
+    out.table(
+        firth.evaluate_vectors(models, sets, limit=limit, analogy=way, fold_accents=fold_accents), 0
+    )
+
+
+@app.command()
+def convert(
+    source: Source, output: VectorFile, method: Method = None, file_format: VectorFormat = None
+) -> None:
+    """Save vectors in another format."""
+    from firth.cli.output import spare, tell
+
+    spare(output, Path(source))
+    _vectors(source, method).save(output, format=file_format)
+    tell(f"Saved {output}")
+
+
+def _open(
+    source: str,
+    method: str | None,
+    file_format: str | None,
+    output: Path | None,
+    also: tuple[str, ...] = (),
+) -> tuple["WordVectors", "Output"]:
+    from firth.cli.output import Output
+
+    out = Output(file_format, output, also)
+    out.spare(Path(source))
+    return _vectors(source, method), out
+
+
+def _vectors(source: str, method: str | None) -> "WordVectors":
+    import firth
+    from firth.words.training import stored_vectors
+
+    if Path(source).is_dir():
+        return stored_vectors(firth.load(source), method=method)
+    if method:
+        raise SettingError(f"--method is for training on a corpus; {source} holds vectors already.")
+    return firth.read_vectors(source)

@@ -1,0 +1,126 @@
+"""A target's vector in a Hugging Face encoder."""
+
+import threading
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from firth import parallel, progress
+from firth.errors import SettingError
+from firth.extras import import_extra
+from firth.numeric.arrays import Floats
+
+MOST_SUBWORDS = 128
+_LAYERS = 3
+_SUBWORDS_A_BATCH = 2000
+_LINES_A_BLOCK = 4000
+
+_one_at_a_time = threading.Lock()  # a model uses every core, and its tokenizer is not shareable
+
+Line = tuple[str, str, str]
+
+
+def transformer_version(name: str | None) -> list[object]:
+    """Return what tells a folder's present files from those that were there before."""
+    folder = Path(name or "")
+    files = sorted(folder.glob("*.*")) if name and folder.is_dir() else []
+    return [name, *([file.name, file.stat().st_size, file.stat().st_mtime_ns] for file in files)]
+
+
+def read_targets(name: str, lines: list[Line]) -> Floats:
+    """Return the mean of the last three layers over each target's subwords."""
+    with (
+        _one_at_a_time,
+        progress.task("Reading the lines with the transformer", len(lines)) as task,
+    ):
+        reader = _load(name, str(transformer_version(name)))
+        blocks = parallel.blocks(len(lines), _LINES_A_BLOCK)
+        return np.vstack([reader.read(lines[block], task) for block in blocks])
+
+
+@lru_cache(maxsize=1)
+def _load(name: str, _version: str) -> "_Reader":
+    return _Reader(name)
+
+
+class _Reader:
+    def __init__(self, name: str) -> None:
+        torch, library = (
+            import_extra(module, package="torch transformers", purpose="A transformer")
+            for module in ("torch", "transformers")
+        )
+        library.logging.set_verbosity_error()
+        library.logging.disable_progress_bar()
+        try:
+            with progress.task(f"Loading {name}"):
+                self._tokenizer = library.AutoTokenizer.from_pretrained(
+                    name, trust_remote_code=False
+                )
+                model = library.AutoModel.from_pretrained(name, trust_remote_code=False)
+        except (OSError, ValueError, ImportError) as error:
+            reason = str(error).strip().partition("\n")[0][:200]
+            raise SettingError(
+                f"Cannot load the transformer {name!r}. Give its folder, or its name on Hugging "
+                "Face, such as google-bert/bert-base-uncased; the first use downloads it. "
+                f"({reason})"
+            ) from error
+        if not getattr(self._tokenizer, "is_fast", False) or model.main_input_name != "input_ids":
+            raise SettingError(f"{name} is no text encoder with a fast tokenizer. Choose another.")
+        positions = getattr(model.config, "max_position_embeddings", None) or 10**6
+        self._most = min(MOST_SUBWORDS, self._tokenizer.model_max_length, max(positions - 2, 8))
+        model = model.get_encoder() if model.config.is_encoder_decoder else model
+        device = torch.accelerator.current_accelerator(check_available=True) or "cpu"
+        self._torch, self._model = torch, model.float().to(device).eval()
+
+    def read(self, lines: list[Line], task: progress.Task) -> Floats:
+        encoded = self._tokenizer(
+            ["".join(line) for line in lines],
+            return_offsets_mapping=True,
+            return_special_tokens_mask=True,
+            split_special_tokens=True,  # "[SEP]" in a user's text is text
+            verbose=False,
+        )
+        parts = (encoded[key] for key in ("input_ids", "offset_mapping", "special_tokens_mask"))
+        cut = [self._around_target(*each) for each in zip(lines, *parts, strict=True)]
+        # Longest first, so that a batch wastes little on padding.
+        order = sorted(range(len(cut)), key=lambda line: -len(cut[line][0]))
+        found, start = [], 0
+        while start < len(order):
+            size = max(1, _SUBWORDS_A_BATCH // len(cut[order[start]][0]))
+            found.append(self._pooled([cut[line] for line in order[start : start + size]]))
+            start += size
+            task.advance(len(found[-1]))
+        return np.vstack(found)[np.argsort(order)]
+
+    def _around_target(self, line: Line, ids: list[int], spans: Any, special: list[int]) -> Any:
+        """Return the subwords that fit, and 1 for each of the target's."""
+        words = np.flatnonzero(np.equal(special, 0))
+        if not len(words):
+            return np.array(ids or [0]), np.ones(len(ids) or 1)
+        start, stop = len(line[0]), len(line[0]) + len(line[1])
+        starts, stops = np.array(spans).T
+        # A target that the tokenizer drops is represented by the subword nearest to it.
+        overlap = (np.minimum(stops, stop) - np.maximum(starts, start))[words]
+        own = words[overlap >= min(overlap.max(), 1)]
+        room = self._most - (len(ids) - len(words))
+        middle = int(np.searchsorted(words, own[len(own) // 2]))
+        first = max(0, min(middle - room // 2, len(words) - room))
+        kept = np.union1d(np.flatnonzero(special), words[first : first + room])
+        return np.array(ids)[kept], np.isin(kept, own)
+
+    def _pooled(self, batch: list[Any]) -> Floats:
+        torch, shape = self._torch, (len(batch), len(batch[0][0]))
+        ids = np.full(shape, self._tokenizer.pad_token_id or 0)
+        present, shares = np.zeros(shape, np.int64), np.zeros(shape, np.float32)
+        for row, (own, target) in enumerate(batch):
+            ids[row, : len(own)], present[row, : len(own)] = own, 1
+            shares[row, : len(own)] = target / target.sum()
+        tensors = [torch.from_numpy(part).to(self._model.device) for part in (ids, present, shares)]
+        with torch.inference_mode():
+            states = self._model(
+                input_ids=tensors[0], attention_mask=tensors[1], output_hidden_states=True
+            ).hidden_states
+            layers = torch.stack(states[1:][-_LAYERS:]).mean(dim=0)
+            return torch.einsum("bt,btd->bd", tensors[2], layers).cpu().numpy()

@@ -1,0 +1,120 @@
+"""Questions about trust, senses and change."""
+
+import base64
+import binascii
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import polars as pl
+
+from firth.clouds.ranking import rank_words
+from firth.clouds.senses import Senses
+from firth.clouds.variation import Varying, sample_groups
+from firth.corpus.label_log import LabelLog
+from firth.errors import InputError, require_choice
+from firth.exchange.tables import table_text
+from firth.server.answers import Json, columns, records, values
+from firth.server.studies import StudyQuestions
+
+_QUEUED = 12
+_TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods", ".json", ".parquet")
+
+
+class SenseQuestions(StudyQuestions):
+    """`labels` names a set of labels."""
+
+    def structure(self, options: Json) -> Json:
+        structure = self._studies.of(options).structure
+        return {"clear": structure.clear, "verdict": structure.verdict}
+
+    def stability(self, options: Json, model: str) -> Json:
+        study = self._studies.of(options)
+        clusters, tokens = study.cloud(model).stability()
+        whole = study.tokens.select("id").join(tokens, on="id", how="left", maintain_order="left")
+        measures = whole.select(pl.col("^across_.*$").round(3))
+        return {"clusters": records(clusters), "tokens": columns(measures)}
+
+    def senses(self, options: Json, labels: str) -> Json:
+        senses = self._senses(options, labels)
+        tokens, sets = senses.tokens, LabelLog(self._corpus.path).sets()
+        return {
+            "names": senses.names,
+            "label": tokens["label"].to_list(),
+            "suggestion": tokens["suggestion"].to_list(),
+            "confidence": values(tokens["confidence"].round(3)),
+            "queue": senses.workbench.rows_of(senses.queue(_QUEUED)["id"]).tolist(),
+            "elsewhere": len(senses.labels) - tokens["label"].count(),
+            "stale": columns(senses.stale),
+            "sets": sets["label_set"].unique(maintain_order=True).to_list(),
+        }
+
+    def label(self, options: Json, labels: str, rows: list[int], sense: str | None) -> Json:
+        return self._senses(options, labels).label(self._ids(options, rows), sense)
+
+    def rename(self, options: Json, labels: str, old: str, new: str) -> Json:
+        return self._senses(options, labels).rename(old, new)
+
+    def undo(self, options: Json, labels: str, action: int | None) -> Json:
+        self._senses(options, labels).undo(action)
+
+    def import_labels(self, options: Json, labels: str, name: str, content: str) -> Json:
+        suffix = Path(name).suffix.lower()
+        require_choice("The file's ending", suffix, _TABLE_SUFFIXES)
+        with TemporaryDirectory() as folder:
+            path = Path(folder, f"labels{suffix}")
+            try:
+                path.write_bytes(base64.b64decode(content))
+                return self._senses(options, labels).import_labels(path)
+            except (InputError, binascii.Error) as error:
+                raise InputError(str(error).replace(str(path), name)) from error
+
+    def export_labels(self, options: Json, labels: str, every: bool) -> Json:
+        senses = self._senses(options, labels)
+        return table_text(senses.extend() if every else senses.labels, "tsv")
+
+    def inventory(self, options: Json, labels: str) -> Json:
+        return records(self._senses(options, labels).inventory())
+
+    def rank_models(self, options: Json, labels: str) -> Json:
+        study = self._studies.of(options)
+        names = pl.col("name").str.strip_prefix(f"{study.name}.")
+        return columns(study.senses(labels).rank_models().with_columns(names))
+
+    def agreement(self, options: Json, labels: str, other: str) -> Json:
+        found = self._senses(options, labels).agreement(other)
+        return {
+            **found._asdict(),
+            "table": columns(found.table),
+            "differences": columns(found.differences),
+        }
+
+    def shares(
+        self, options: Json, model: str, labels: str | None, by: list[str], step: float | None
+    ) -> Json:
+        uses = self._uses(options, model, labels)
+        groups = sample_groups(uses.workbench, by, step)
+        return {
+            "shares": records(uses.shares(by, step=step)),
+            "group": [groups.names[code] if code >= 0 else None for code in groups.codes.tolist()],
+            "ordered": groups.ordered,
+        }
+
+    def change(self, options: Json, model: str, labels: str | None, by: list[str]) -> Json:
+        return self._uses(options, model, labels).change(by)._asdict()
+
+    def preferences(
+        self, options: Json, model: str, labels: str | None, by: list[str], step: float | None
+    ) -> Json:
+        return columns(self._uses(options, model, labels).preferences(by, step=step))
+
+    def rank(self, words: list[str] | int, by: list[str] | None) -> Json:
+        return columns(rank_words(self._corpus, words, by=by))
+
+    def allow_transformer(self, name: str) -> Json:
+        self._studies.allowed.add(str(name).strip())
+
+    def _senses(self, options: Json, labels: str) -> Senses:
+        return self._studies.of(options).senses(labels)
+
+    def _uses(self, options: Json, model: str, labels: str | None) -> Varying:
+        return self._senses(options, labels) if labels else self._studies.of(options).cloud(model)

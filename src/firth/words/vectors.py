@@ -1,0 +1,273 @@
+"""Word vectors, and the questions that they answer."""
+
+import os
+import unicodedata
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from firth.corpus.query import spelled_like
+from firth.errors import SettingError, UnknownWordError, require_choice, require_whole
+from firth.extras import import_extra
+from firth.numeric.analogies import multiplied_score
+from firth.numeric.arrays import Floats, Ints, Sparse, unit_rows
+from firth.words.association_rows import ContextCounts
+
+METRICS = ("cosine", "euclidean")
+ANALOGIES = ("additive", "multiplicative")
+_SAME = 1e-5
+
+
+class WordVectors:
+    """Made by `train_vectors` and `read_vectors`.
+
+    words     a list, commonest first where that is known
+    array     a row for each word; for the method ppmi, a SciPy sparse matrix
+    contexts  for ppmi, the word or relation that each column stands for
+    counts    each word's frequency, if known
+    settings  how they were made
+    """
+
+    def __init__(
+        self,
+        words: Sequence[str],
+        array: Floats | Sparse,
+        *,
+        counts: Ints | None = None,
+        contexts: Sequence[str] | None = None,
+        settings: dict[str, Any] | None = None,
+    ) -> None:
+        if len(array.shape) != 2 or array.shape[0] != len(words) or not len(words):
+            raise SettingError(f"{len(words):,} words do not fit an array of shape {array.shape}.")
+        self.array: Any = array
+        self.words, self.counts = list(words), counts
+        self.contexts = None if contexts is None else list(contexts)
+        self.settings = settings or {}
+        self.origin: ContextCounts | None = None
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def __repr__(self) -> str:
+        kind = self.settings.get("method") or self.settings.get("source", "given")
+        return f"<WordVectors ({kind}): {len(self):,} words, {self.array.shape[1]:,} dimensions>"
+
+    def __contains__(self, word: str) -> bool:
+        return self._find(word) is not None
+
+    def __getitem__(self, word: str) -> Floats:
+        return self.rows([self.place(word)])[0]
+
+    def place(self, word: str) -> int:
+        """Return a word's row. One that is not there as typed is sought in lower case."""
+        place = self._find(word)
+        if place is None:
+            ranks = np.arange(len(self), 0, -1)
+            alike = spelled_like(word, pl.Series(self.words), ranks)
+            rare = self.settings.get("min_count", 1) > 1
+            hint = (
+                f" A word needs {self.settings['min_count']} occurrences for one." if rare else ""
+            )
+            error = UnknownWordError(f'There is no vector for "{word[:80]}".{hint}', alike)
+            error.word = word
+            raise error
+        if not self.lengths[place]:
+            raise UnknownWordError(f'The vector of "{word}" is all zeros, and so like no other.')
+        return place
+
+    def places(self, words: Sequence[str]) -> Ints:
+        """Return the row of each word, or -1 for one that has none."""
+        return np.array([-1 if row is None else row for row in map(self._find, words)], np.int64)
+
+    def rows(self, places: Sequence[int] | Ints | slice) -> Floats:
+        """Return some vectors as a dense array."""
+        chosen = self.array[places]
+        return np.array(chosen) if self.is_dense else chosen.toarray()
+
+    def units(self, places: Ints) -> Any:
+        """Return some vectors at unit length, dense or sparse as they are kept."""
+        scales = 1 / np.maximum(self.lengths[places], 1e-30)[:, None]
+        chosen = self.array[places]
+        return chosen * scales if self.is_dense else chosen.multiply(scales).tocsr()
+
+    @property
+    def is_dense(self) -> bool:
+        return isinstance(self.array, np.ndarray)
+
+    @cached_property
+    def lengths(self) -> Floats:
+        if self.is_dense:
+            return np.sqrt(np.einsum("ij,ij->i", self.array, self.array))
+        return np.sqrt(np.asarray(self.array.power(2).sum(axis=1)).ravel())
+
+    def similarity(self, word: str, other: str) -> float:
+        """Return the cosine. If it is 1, `share_vector` tells whether that means anything."""
+        return float(self.similarities([word, other])[0, 1])
+
+    def similarities(self, words: Sequence[str]) -> Floats:
+        """Return the cosines between all pairs of some words."""
+        units = unit_rows(self.rows([self.place(word) for word in words]).astype(np.float64))
+        return np.clip(units @ units.T, -1, 1)
+
+    def distance(self, word: str, other: str, *, metric: str = "cosine") -> float:
+        require_choice("metric", metric, METRICS)
+        if metric == "cosine":
+            return 1 - self.similarity(word, other)
+        return float(np.linalg.norm(self[word] - self[other]))
+
+    def share_vector(self, word: str, other: str) -> bool:
+        """Tell whether two different words have one vector, as in a table pruned for size."""
+        return self.place(word) != self.place(other) and np.array_equal(self[word], self[other])
+
+    def compare(self, words: Sequence[str]) -> pl.DataFrame:
+        """Return word, other, similarity, euclidean and same_vector for all pairs."""
+        if len(words) < 2:
+            raise SettingError("Give at least two words to compare.")
+        first, second = np.triu_indices(len(words), 1)
+        pairs = list(combinations(words, 2))
+        return pl.DataFrame(pairs, ["word", "other"], orient="row").with_columns(
+            similarity=pl.Series(self.similarities(words)[first, second]),
+            euclidean=pl.Series([self.distance(*pair, metric="euclidean") for pair in pairs]),
+            same_vector=pl.Series([self.share_vector(*pair) for pair in pairs]),
+        )
+
+    def similar(
+        self, word: str | Sequence[str], count: int = 10, *, metric: str = "cosine"
+    ) -> pl.DataFrame:
+        """Return the nearest words to one, or to the mean of several.
+
+        Columns: word, similarity (with the metric euclidean: distance) and same_vector, which
+        marks words that merely share the vector.
+        """
+        require_choice("metric", metric, METRICS)
+        places = [self.place(each) for each in ([word] if isinstance(word, str) else word)]
+        if not places:
+            raise SettingError("No word was given.")
+        given = self.rows(places)
+        if metric == "cosine":
+            table, best = self._best(self._cosines(unit_rows(given).mean(axis=0)), places, count)
+        else:
+            centre = given.mean(axis=0)
+            squares = self.lengths**2 - 2 * (self.array @ centre) + centre @ centre
+            table, best = self._best(-np.sqrt(np.maximum(squares, 0)), places, count)
+            table = table.select("word", distance=-pl.col("similarity"))
+        close = np.abs(self.lengths[best] / self.lengths[places[0]] - 1) < _SAME
+        same = [
+            near and np.array_equal(self.rows([place])[0], given[0])
+            for place, near in zip(best.tolist(), close.tolist(), strict=True)
+        ]
+        return table.with_columns(same_vector=pl.Series(same, dtype=pl.Boolean))
+
+    def analogy(
+        self,
+        a: str,
+        b: str,
+        c: str,
+        *,
+        count: int = 10,
+        method: str = "additive",
+        include_inputs: bool = False,
+    ) -> pl.DataFrame:
+        """Answer "a is to b as c is to what?": `analogy("man", "king", "woman")`.
+
+        Additive is the cosine with b - a + c, each of unit length; multiplicative is 3CosMul
+        (Levy and Goldberg 2014). The three words are left out, since one of them often wins.
+        """
+        require_choice("method", method, ANALOGIES)
+        places = [self.place(word) for word in (a, b, c)]
+        units = unit_rows(self.rows(places))
+        if method == "additive":
+            scores = self._cosines(units[1] - units[0] + units[2])
+        else:
+            scores = multiplied_score(*map(self._cosines, units))
+        return self._best(scores, [] if include_inputs else places, count)[0]
+
+    def odd_one_out(self, words: Sequence[str]) -> pl.DataFrame:
+        """Return each word's mean similarity to the others, the oddest first."""
+        if len(words) < 3:
+            raise SettingError("Give at least three words, of which one may be odd.")
+        means = (self.similarities(words).sum(axis=1) - 1) / (len(words) - 1)
+        return pl.DataFrame({"word": words, "similarity": means}).sort("similarity", "word")
+
+    def shared_contexts(self, word: str, other: str) -> pl.DataFrame:
+        """Return the contexts of both words, with their PPMI and their part in the cosine."""
+        if self.contexts is None:
+            raise SettingError(
+                "The dimensions of these vectors mean nothing on their own. "
+                "Train with the method ppmi to see shared contexts."
+            )
+        first, second = self[word], self[other]
+        parts = first * second / (np.linalg.norm(first) * np.linalg.norm(second))
+        table = {"context": self.contexts, "word": first, "other": second, "contribution": parts}
+        shared = pl.DataFrame(table).filter(pl.col("contribution") > 0)
+        return shared.sort("contribution", descending=True, maintain_order=True)
+
+    def formula(self, word: str, context: str) -> str:
+        """Return the calculation of one PPMI value, with the real counts."""
+        if self.origin is None or self.contexts is None:
+            raise SettingError("Only vectors just trained with the method ppmi know their counts.")
+        if context not in self.contexts:
+            raise UnknownWordError(f'"{context}" is no context of these vectors.')
+        return self.origin.formula(self.place(word), self.contexts.index(context))
+
+    def map(self, words: str | Sequence[str], count: int = 30) -> pl.DataFrame:
+        """Lay out some words and the `count` nearest of each: word, x, y, and whose it is."""
+        from firth.words.neighbourhoods import map_neighbours
+
+        return map_neighbours(self, [words] if isinstance(words, str) else words, count)
+
+    def save(self, path: str | os.PathLike[str], *, format: str | None = None) -> None:
+        """Write .npz (with settings and counts), .vec or .txt (word2vec text) or .bin (binary).
+
+        .gz, .bz2 or .xz may follow. `format` may also be "glove", or "projector" for a folder.
+        """
+        from firth.words.vector_writing import write_vectors
+
+        write_vectors(self, path, format)
+
+    def to_gensim(self) -> Any:
+        """Return `gensim.models.KeyedVectors`."""
+        models = import_extra("gensim.models", package="gensim", purpose="Handing over to gensim")
+        keyed = models.KeyedVectors(self.array.shape[1])
+        keyed.add_vectors(self.words, self.dense("gensim"))
+        return keyed
+
+    def to_torch(self, *, freeze: bool = False) -> Any:
+        """Return a `torch.nn.Embedding` of a copy; `place` gives a word's index in it."""
+        torch = import_extra("torch", package="torch", purpose="An embedding layer")
+        weights = torch.from_numpy(np.array(self.dense("PyTorch"), np.float32))
+        return torch.nn.Embedding.from_pretrained(weights, freeze=freeze)
+
+    def dense(self, purpose: str) -> Floats:
+        if not self.is_dense:
+            raise SettingError(
+                f"PPMI vectors have a dimension for every word, too many for {purpose}. "
+                "Train with the method svd."
+            )
+        return self.array
+
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        return dict(zip(reversed(self.words), range(len(self) - 1, -1, -1), strict=True))
+
+    def _find(self, word: str) -> int | None:
+        typed = unicodedata.normalize("NFC", word).strip().replace("’", "'")
+        spellings = (word, typed, typed.lower(), typed.replace(" ", "_"))
+        return next((self._places[each] for each in spellings if each in self._places), None)
+
+    def _cosines(self, vector: Floats) -> Floats:
+        scale = self.lengths * np.linalg.norm(vector)
+        return np.clip(self.array @ vector / np.where(scale > 0, scale, np.inf), -1, 1)
+
+    def _best(self, scores: Floats, without: list[int], count: int) -> tuple[pl.DataFrame, Ints]:
+        scores[without] = scores[self.lengths == 0] = -np.inf
+        count = min(require_whole("count", count, 0) or len(self), len(self))
+        best = np.flatnonzero(scores >= np.partition(scores, -count)[-count])
+        best = best[np.argsort(-scores[best], kind="stable")][:count]
+        best = best[np.isfinite(scores[best])]
+        words = pl.Series([self.words[place] for place in best.tolist()], dtype=pl.String)
+        return pl.DataFrame({"word": words, "similarity": scores[best].astype(np.float64)}), best

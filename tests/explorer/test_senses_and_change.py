@@ -1,0 +1,132 @@
+"""Trust, labelling and change in the page."""
+
+import re
+
+import polars as pl
+import pytest
+from browsing import running
+from playwright.sync_api import expect
+
+import firth
+
+
+@pytest.fixture
+def served(own_banks, visit):
+    with running("explore", own_banks.path) as (process, url):
+        yield process, visit(url)
+
+
+def saved(corpus, name="default"):
+    return firth.study(firth.load(corpus.path), "bank").senses(name).labels
+
+
+def test_trust_and_patterns(app, study):
+    app.open().tab("Trust")
+    expect(app.page.get_by_text("clearer than chance")).to_be_visible()
+    clusters = study.cloud().stability().clusters
+    assert [float(row["across_models"]) for row in app.table(0)] == pytest.approx(
+        clusters["across_models"].to_list()
+    )
+    app.page.locator("tbody button").first.click()
+    app.expect_selected(clusters["size"][0])
+
+
+def test_labels_by_lasso_and_keyboard_survive_two_tabs_and_a_killed_server(
+    served, own_banks, visit
+):
+    process, app = served
+    tokens = firth.study(own_banks, "bank").cloud().tokens
+    plot = app.open(page="senses").plot()
+    places = plot.places(tokens["x"], tokens["y"])
+    plot.lasso(places[(tokens["topic"] == "river").to_numpy()])
+    app.expect_selected(80)
+    app.field("New sense").fill("<b>river</b>")
+    app.field("New sense").press("Enter")
+    app.settle()
+    assert set(saved(own_banks).select("label", "topic").rows()) == {("<b>river</b>", "river")}
+
+    asked = app.page.locator(".asked")
+    first = tokens.filter(pl.col("topic") != "river")["id"][7]
+    other = visit(app.url).open(page="senses", selection=tokens["id"].index_of(first))
+    other.page.keyboard.type("nsecond\n")
+    other.settle()
+    app.page.evaluate("dispatchEvent(new Event('focus'))")
+    app.settle()
+    app.page.keyboard.press("s")
+    row = int(asked.get_attribute("data-row"))
+    app.page.keyboard.type("221")
+    app.settle()
+    assert len(saved(own_banks)) == 84
+    assert saved(own_banks).filter(id=tokens["id"][row])["label"].to_list() == ["second"]
+    app.page.keyboard.type("zzz")
+    app.settle()
+    expect(asked).to_have_attribute("data-row", str(row))
+    app.page.keyboard.press("Enter")
+    app.settle()
+    assert len(app.plot().drawn("polygon")) - 4 == 82  # squares; the rest is paper and key
+
+    process.kill()
+    process.wait()
+    assert len(saved(own_banks)) == 82
+    app.page.keyboard.press("1")
+    expect(app.page.get_by_role("alert").first).to_contain_text("Not saved")
+    app.problems.clear()
+
+
+def test_what_follows_from_labels(served, own_banks, tmp_path):
+    _, app = served
+    firth.study(own_banks, "bank").tokens[:24].select("id", sense="topic").write_csv(
+        tmp_path / "mine.csv"
+    )
+    app.open(page="senses").tab("Files")
+    app.page.locator("input[type=file]").set_input_files(tmp_path / "mine.csv")
+    expect(app.page.get_by_text("Imported 24 labels.")).to_be_visible()
+    every = pl.read_csv(app.download(app.button(re.compile("Extend"))), separator="\t")
+    assert (every["label"].count(), every["suggestion"].count()) == (24, 216)
+    app.tab("Inventory").field("Name of river").fill("shore")
+    app.field("Name of river").press("Enter")
+    assert sorted(row["sense"] for row in app.settle().table()) == ["flight", "money", "shore"]
+    assert app.tab("Best models").table()[-1]["name"] == "most frequent sense"
+    app.tab("Agreement").field("Compare with").select_option("topic")
+    expect(app.page.get_by_text("67% of 24 tokens")).to_be_visible()
+    app.button("Change").click()
+    app.settle().field("Follow").select_option("senses")
+    assert {row["sense"] for row in app.settle().tab("Table").table()} == {
+        "flight",
+        "money",
+        "shore",
+    }
+
+
+def test_the_plot_of_shares_selects_tokens(app, study):
+    app.open(page="change").field("Groups").select_option("topic")
+    shares = study.cloud().shares("topic")
+    plot = app.settle().plot("Shares")
+    highest = min(plot.dots(), key=lambda dot: float(dot["cy"]))
+    plot.click((float(highest["cx"]), float(highest["cy"])))
+    app.expect_selected(shares["tokens"].max())
+    app.field("Groups").select_option("(conditions)")
+    app.field("Conditions").fill("topic = 'river'; topic = 'money'")
+    app.field("Conditions").press("Enter")
+    expect(app.page.locator(".score")).to_contain_text("The uses differ")
+    app.button("Sample evenly").click()
+    expect(app.page.locator(".study-bar")).to_contain_text("160 of 160 tokens")
+
+
+def test_ranking_leads_to_a_cloud(app):
+    app.open(None).button(re.compile("Rank words")).click()
+    app.field("Words").fill("otter, bank")
+    app.field("Words").press("Enter")
+    assert [row["word"] for row in app.settle().table()] == ["bank", "otter"]
+    app.button("bank").click()
+    expect(app.settle().page.get_by_role("heading", name="bank")).to_be_visible()
+
+
+def test_a_link_alone_loads_no_transformer(app, tmp_path):
+    app.open(transformer=str(tmp_path))
+    expect(app.page.get_by_role("alert")).to_contain_text("enter it in the Settings")
+    app.button("Settings").click()
+    app.button("Apply").click()
+    expect(app.page.get_by_role("alert")).to_contain_text(
+        "Cannot load the transformer", timeout=60_000
+    )

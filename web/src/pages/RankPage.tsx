@@ -1,0 +1,38 @@
+import { useQuery } from "../api/hooks";
+import type { Corpus } from "../api/types";
+import { GroupPicker, listOf, Text, useField, useGroups } from "../parts/Form";
+import { AskedTable } from "../parts/ResultTable";
+import { opening, useApp } from "../state/app";
+
+const USUAL_COUNT = 30;
+
+export function RankPage({ corpus }: { corpus: Corpus }) {
+  const { update } = useApp();
+  const by = useGroups(corpus.metadata, true);
+  const [given] = useField("words");
+  const words = /^\d*$/.test(given) ? Number(given) || USUAL_COUNT : listOf(given);
+  const query = useQuery("rank", { words, by });
+  const word = (own: string) => (
+    <button
+      class="link"
+      onClick={() => update({ ...opening({ words: [own] }), page: by ? "change" : "cloud" })}
+    >
+      <bdi>{own}</bdi>
+    </button>
+  );
+  return (
+    <main class="card whole">
+      <div class="controls">
+        <GroupPicker columns={corpus.metadata} none="none: rank by number of uses" />
+        <Text name="words" label="Words" hint={`a list, or a number: ${USUAL_COUNT}`} size={30} />
+      </div>
+      <p class="aside">
+        {by
+          ? "The words whose contexts differ most between two groups; a column of numbers is cut in the middle."
+          : "The words with the most and the clearest groups of uses."}{" "}
+        Click a word for its cloud.
+      </p>
+      <AskedTable name="ranking" query={query} cells={{ word }} />
+    </main>
+  );
+}

@@ -1,0 +1,101 @@
+/** Controls whose values live in the address, under `view.form`. */
+
+import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
+import type { Column } from "../api/types";
+import { useApp } from "../state/app";
+
+export function useField(name: string, usual = ""): [string, (value: string) => void] {
+  const { view, update } = useApp();
+  const set = (value: string) => {
+    const others = Object.entries(view.form).filter(([key]) => key !== name);
+    update({ form: Object.fromEntries(value === usual ? others : [...others, [name, value]]) });
+  };
+  return [Object.hasOwn(view.form, name) ? view.form[name] : usual, set];
+}
+
+interface Props {
+  name: string;
+  label: string;
+  usual?: string;
+}
+
+function Labelled({ label, children }: { label: string; children: ComponentChildren }) {
+  return (
+    <label class="control">
+      <span>{label}</span>
+      {children}
+    </label>
+  );
+}
+
+/** The first choice is the usual one. A choice is a value, or a value and its title. */
+export function Choice({ name, label, choices }: Props & { choices: (string | string[])[] }) {
+  const pairs = choices.map((choice) => [choice].flat());
+  const [value, set] = useField(name, pairs[0]?.[0]);
+  return (
+    <Labelled label={label}>
+      <select aria-label={label} value={value} onChange={(e) => set(e.currentTarget.value)}>
+        {pairs.map(([own, title]) => (
+          <option key={own} value={own}>
+            {title ?? own}
+          </option>
+        ))}
+      </select>
+    </Labelled>
+  );
+}
+
+/** Takes effect with Enter, or on leaving it. */
+export function Text({ name, label, usual, hint, size }: Props & { hint?: string; size?: number }) {
+  const [value, set] = useField(name, usual);
+  const [draft, setDraft] = useState<string | null>(null);
+  const commit = () => {
+    if (draft !== null) set(draft.trim());
+    setDraft(null);
+  };
+  return (
+    <Labelled label={label}>
+      <input
+        dir="auto"
+        aria-label={label}
+        placeholder={hint}
+        size={size ?? 16}
+        value={draft ?? value}
+        onInput={(event) => setDraft(event.currentTarget.value)}
+        onBlur={commit}
+        onKeyDown={(event) => event.key === "Enter" && !event.isComposing && commit()}
+      />
+    </Labelled>
+  );
+}
+
+const OWN = "(conditions)";
+
+/** The groups that a GroupPicker holds: a column's name, or conditions. */
+export function useGroups(columns: Column[], optional = false): string[] | null {
+  const [by] = useField("by", optional ? "" : (columns[0]?.name ?? OWN));
+  const [conditions] = useField("conditions");
+  const parts = by === OWN ? conditions.match(/(?:[^;']|'[^']*'?)+/g) : [by];
+  const groups = parts?.map((part) => part.trim()).filter(Boolean);
+  return groups?.length ? groups : null;
+}
+
+/** `none` is the title for comparing no groups, if that is a choice. */
+export function GroupPicker({ columns, none }: { columns: Column[]; none?: string }) {
+  const names = columns.map(({ name }) => name);
+  const [by] = useField("by", none ? "" : (names[0] ?? OWN));
+  const choices = [...(none ? [["", none]] : []), ...names, [OWN, "my own conditions…"]];
+  return (
+    <>
+      <Choice name="by" label="Groups" choices={choices} />
+      {by === OWN && (
+        <Text name="conditions" label="Conditions" hint="year < 1900; year >= 1950" size={28} />
+      )}
+    </>
+  );
+}
+
+/** A comma parts words, unless it is inside a number. */
+export const wordsOf = (text: string) => text.split(/[,，、](?!\d)/).map((word) => word.trim());
+export const listOf = (text: string) => wordsOf(text).filter(Boolean);
