@@ -19,13 +19,12 @@ from harness import DATA, build_demo, build_large, heading, row, seconds
 from sklearn.decomposition import TruncatedSVD
 
 import firth
-from firth.numeric.svd import truncated_svd
-from firth.words.training import SVD_PASSES
+from firth.numeric.svd import THOROUGH_PASSES, truncated_svd
 
 PAIRS = [DATA / "eval" / name for name in ("en-wordsim353.tsv", "en-simlex999.tsv")]
 ANALOGIES = DATA / "eval" / "en-google-analogies.txt"
-# gensim's own defaults, which both sides get.
-SAME = {"window": 5, "min_count": 5, "negatives": 5, "subsample": 1e-3, "rate": 0.025}
+# gensim's own defaults, so that both sides do the same work. Each keeps its own learning rate.
+SAME = {"window": 5, "min_count": 5, "negatives": 5, "subsample": 1e-3}
 
 
 def scores(vectors: firth.WordVectors) -> str:
@@ -96,7 +95,7 @@ def svd(path: Path, _: Path) -> None:
         taken, reduced = timed(lambda peer=peer: peer.fit_transform(ppmi.array))
         theirs = taken, firth.WordVectors(ppmi.words, reduced / np.sqrt(peer.singular_values_))
         taken, (left, values) = timed(
-            lambda size=size: truncated_svd(ppmi.array, size, 0, SVD_PASSES)
+            lambda size=size: truncated_svd(ppmi.array, size, 0, THOROUGH_PASSES)
         )
         own = taken, firth.WordVectors(ppmi.words, left * np.sqrt(values))
         beside(

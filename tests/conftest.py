@@ -78,6 +78,12 @@ def treebank(shared, tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def inaugural(shared, tmp_path_factory):
+    source, path = shared / "data/texts/en/inaugural", tmp_path_factory.mktemp("inaugural") / "c"
+    return firth.build(source, path, lang="en", metadata="{year}-{president}.txt")
+
+
+@pytest.fixture(scope="session")
 def browser():
     with sync_playwright() as playwright:
         yield chromium(playwright)

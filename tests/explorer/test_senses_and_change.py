@@ -63,7 +63,7 @@ def test_labels_by_lasso_and_keyboard_survive_two_tabs_and_a_killed_server(
     expect(asked).to_have_attribute("data-row", str(row))
     app.page.keyboard.press("Enter")
     app.settle()
-    assert len(app.plot().drawn("polygon")) - 4 == 82  # squares; the rest is paper and key
+    assert len(app.plot().drawn("polygon")) - 8 == 82  # less paper, names and key
 
     process.kill()
     process.wait()

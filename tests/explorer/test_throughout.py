@@ -168,7 +168,7 @@ def test_settings_change_the_study(app, corpus):
     app.button("Compare models").click()
     expect(app.page.locator(".tile")).to_have_count(4)
     app.button("Map of models").click()
-    expect(app.page.get_by_text("one of the 96")).to_be_visible()
+    expect(app.page.get_by_text("one of the 98")).to_be_visible()
     app.button("Settings").click()
     app.button("Back to the defaults").click()
     expect(app.page).to_have_url(f"{app.url}#word=bank&page=models")

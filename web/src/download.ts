@@ -1,4 +1,9 @@
-import type { Value } from "./api/types";
+import { useState } from "preact/hooks";
+import type { Failure } from "./api/backend";
+import type { Arguments, Value } from "./api/types";
+import { useApp } from "./state/app";
+
+const TSV = "text/tab-separated-values";
 
 export function download(name: string, content: BlobPart, type: string) {
   const blob = new Blob([content], { type });
@@ -17,5 +22,22 @@ export function downloadTable(name: string, header: string[], rows: (Value | und
     return /["\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
   };
   const lines = [header, ...rows].map((row) => row.map(cell).join("\t") + "\n");
-  download(`${name}.tsv`, lines.join(""), "text/tab-separated-values");
+  download(`${name}.tsv`, lines.join(""), TSV);
+}
+
+type Export = "export_report" | "export_concordance" | "export_labels";
+
+/** Downloads a table that the server writes. Returns also what went wrong, if anything. */
+export function useSaving() {
+  const { cache } = useApp();
+  const [problem, setProblem] = useState("");
+  async function save<Q extends Export>(name: string, question: Q, args: Arguments<Q>) {
+    try {
+      setProblem("");
+      download(`${name}.tsv`, await cache.perform(question, args), TSV);
+    } catch (error) {
+      setProblem((error as Failure).message);
+    }
+  }
+  return [save, problem] as const;
 }

@@ -75,6 +75,23 @@ export const GLOSSARY = {
   p: "How often chance alone would give so large a difference; under 0.05 is the usual bar.",
   q: "The share of chance findings to expect among all the words that do at least this well.",
   clarity: "How much more the tokens form groups than shuffled contexts do: from 0 to 1.",
+  dp: "Gries’s dispersion: 0 if a word is spread like the text itself, towards 1 if it crowds in a small part.",
+  logdice:
+    "How exclusively two words go together; 14 is the most, and it does not depend on the corpus’s size.",
+  pmi: "How much more often two words occur together than chance predicts; point at a value for its formula.",
+  lik: "G², the log-likelihood ratio: how sure it is that chance does not explain the count.",
+  tscore: "How far the count exceeds chance, in standard errors; it favours frequent pairs.",
+  log2_ratio:
+    "How many doublings more frequent a word is in the first group; a count of 0 is taken as 0.5.",
+  g2_four_cell:
+    "G² over all four cells of the table: how sure the difference is, if tokens were independent.",
+  ttr: "Different words divided by words, in samples of equal size.",
+  mattr: "The share of different words in a moving window of 100.",
+  mtld: "How many words it takes for the share of different ones to fall to 0.72.",
+  yule_k: "How much words are repeated: the higher, the less varied.",
+  baayen_p: "Words that occur once, divided by words: the chance that the next one is new.",
+  communality: "The share of a word’s variation that the factors account for.",
+  baseline: "The accuracy of always guessing the commonest label.",
   Cumulus: "A tight, well-separated cluster, typically around one strong collocation.",
   Stratocumulus: "A fairly clear cluster, typically around several similar context words.",
   Cirrus: "A thin, scattered cluster that deserves caution.",

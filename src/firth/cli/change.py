@@ -77,7 +77,7 @@ def change(
     if table == "score":
         return out.table(pl.DataFrame([uses.change(by)._asdict()]), top)
     shares = uses.shares(by, step=step)
-    out.result(shares, top or 0, lambda path: firth.plot_shares(shares, path, title=study.name))
+    out.result(shares, top or 0, lambda path: firth.plot(shares, path, title=study.name))
     with suppress(firth.FirthError):  # unless there are two sides to compare
         score = uses.change(by)
         tell(

@@ -6,7 +6,17 @@ from typing import Annotated
 
 import typer
 
-from firth.cli import change, corpus, explore, normalize, senses, study, vectors, words
+from firth.cli import (
+    change,
+    corpus,
+    documents,
+    explore,
+    normalize,
+    senses,
+    statistics,
+    study,
+    vectors,
+)
 from firth.errors import FirthError
 from firth.version import __version__
 
@@ -14,9 +24,11 @@ app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_mar
 for command in (
     *(explore.demo, explore.explore, corpus.build, corpus.info, study.study),
     *(senses.senses, change.change, change.rank),
-    *(words.freq, words.kwic, normalize.normalize),
+    *(statistics.kwic, statistics.freq, statistics.collocates, statistics.trend),
+    *(statistics.richness, statistics.keywords, statistics.difference, normalize.normalize),
 ):
     app.command()(command)
+app.add_typer(documents.app, name="documents")
 app.add_typer(vectors.app, name="vectors")
 
 

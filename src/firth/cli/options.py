@@ -1,9 +1,12 @@
 """Options that mean the same in every command."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
+
+if TYPE_CHECKING:
+    from firth.cli.running import Command
 
 SEED = 8541
 FIGURES = ("png", "svg", "pdf")
@@ -73,3 +76,10 @@ Port = Annotated[
 Browser = Annotated[
     bool, typer.Option("--browser/--no-browser", help="Open the page in your browser.")
 ]
+
+
+def run(given: dict[str, Any], *, figures: bool = True) -> "Command":
+    """Start on a command's arguments. Only now are the heavy libraries imported."""
+    from firth.cli.running import Command
+
+    return Command(given, figures=figures)

@@ -77,15 +77,19 @@ class Output:
     def spare(self, *inputs: Path | None, corpus: "Corpus | None" = None) -> None:
         spare(self.path, *inputs, corpus=corpus)
 
+    def rows(self, top: int | None) -> int | None:
+        is_read = self.format == "table" and not self.path
+        return _ROWS_TO_READ if top is None and is_read else top or None
+
     def table(
         self,
         table: pl.DataFrame,
         top: int | None,
         layout: Callable[[pl.DataFrame], Table] | None = None,
+        total: int | None = None,
     ) -> None:
-        if top is None and self.format == "table" and not self.path:
-            top = _ROWS_TO_READ
-        shown = table.head(top) if top else table
+        """`total` is the number of rows, if the table has been cut to `rows` already."""
+        shown, total = table[: self.rows(top)], total or len(table)
         if self.format == "table":
             self.text((layout or readable)(shown))
         elif self.path:
@@ -93,8 +97,8 @@ class Output:
             self.saved()
         else:
             sys.stdout.buffer.write(table_text(shown, self.format).encode())
-        if len(shown) < len(table):
-            tell(f"{len(shown):,} of {len(table):,} rows; --top 0 gives all.")
+        if len(shown) < total:
+            tell(f"{len(shown):,} of {total:,} rows; --top 0 gives all.")
 
     def result(self, table: pl.DataFrame, top: int | None, plot: Callable[[Path], object]) -> None:
         """Give the table or, if the file's name asks for it, the figure."""

@@ -112,7 +112,7 @@ def similar(
 
     vectors, out = _open(source, method, file_format, output, FIGURES)
     table = vectors.similar(words, count, metric=metric)
-    out.result(table, 0, lambda path: firth.plot_neighbours(vectors.map(words, count), path))
+    out.result(table, 0, lambda path: firth.plot(vectors.map(words, count), path))
 
 
 @app.command()

@@ -7,7 +7,6 @@ import polars as pl
 
 from firth.clouds.contexts import Selection
 from firth.clouds.workbench import Workbench
-from firth.corpus.derived import Bundle
 from firth.numeric.arrays import Ints, distinct, join_ranges
 from firth.numeric.association import associate
 from firth.numeric.fisher import fisher_log10_p
@@ -57,13 +56,7 @@ def target_collocates(workbench: Workbench) -> pl.DataFrame:
     words = words[contexts.background.eligible[words]]
     table = {"word": workbench.labels(words), "frequency": layer.counts[words]}
     for reach in REPORTED_WINDOWS:
-
-        def add_up(reach: int = reach) -> Bundle:
-            return {"sums": window_sums(corpus.stream, layer, (reach, reach))}
-
-        sums = corpus.derived.fetch("margins", {"layer": layer.name, "window": reach}, add_up)[
-            "sums"
-        ]
+        sums = window_sums(corpus, layer, (reach, reach))
         row = np.sum(contexts.occurrences.cooccurrences((reach, reach), len(layer)), axis=0)
         scores = associate("pmi", row[words], row.sum(), sums[words], sums.sum())
         table[f"count_{reach}"] = row[words]

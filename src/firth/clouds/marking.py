@@ -7,6 +7,7 @@ import polars as pl
 
 from firth.clouds.contexts import Contexts, Selection
 from firth.corpus.lines import one_line
+from firth.corpus.stream import TokenStream
 from firth.numeric.arrays import Floats, Ints, offsets_of
 
 SEPARATOR = "\x1f"
@@ -65,10 +66,8 @@ class Surroundings(NamedTuple):
     cut: bool  # whether the document goes on beyond this
 
 
-def surroundings(contexts: Contexts, token: int, reach: int) -> Surroundings:
-    """Return a token's document, as far as `reach` bytes on each side."""
-    stream = contexts.occurrences.stream
-    ends = np.array([contexts.occurrences.first[token], contexts.occurrences.last[token]])
+def surroundings(stream: TokenStream, ends: Ints, reach: int) -> Surroundings:
+    """Return the document around a target's first and last token, `reach` bytes on each side."""
     (start, _), (_, end) = (values.tolist() for values in stream.spans_at(ends))
     first, last = stream.document_span(int(stream.documents_at(ends)[0]))
     low, high = max(first, start - reach), min(last, end + reach)

@@ -9,13 +9,9 @@ import polars as pl
 
 from firth.clouds.background import Background
 from firth.corpus.corpus import Corpus
-from firth.corpus.sharding import make_shard
+from firth.corpus.fresh_texts import look_up_words, tokenize_like
 from firth.corpus.stream import TokenStream
-from firth.language.normalization import lemmatize
-from firth.language.segmentation import NO_TAGGER, Segmenter
-from firth.language.word_classes import classify
 from firth.numeric.arrays import Bools, Ints
-from firth.reading.passages import Passage
 from firth.words.counting import Window, count_around
 
 
@@ -76,22 +72,12 @@ def concordance_occurrences(
     targets take theirs from the lines.
     """
     texts = table.select(pl.concat_str("left", "target", "right", separator=" ")).to_series()
-    passage = Passage(texts.to_list(), table["id"].to_list(), "concordance")
-    # A model is not loaded for this: words are looked up in the corpus, and get its tags.
-    plain = corpus.manifest.settings["tagger"] == NO_TAGGER
-    shard, lexicon, documents, *_ = make_shard(
-        [passage], Segmenter.of(corpus.language, NO_TAGGER if plain else None)
-    )
-    shard.arrays["entries"] = np.arange(len(lexicon))
-    lexicon = lexicon.with_columns(norm=corpus.norms(lexicon["form"]))
-    first_bytes = documents["first_byte"].to_numpy()
-    last_bytes = pl.Series(first_bytes) + texts.str.len_bytes()
-    stream = TokenStream([shard], documents.with_columns(last_byte=last_bytes))
-
+    stream, lexicon = tokenize_like(corpus, texts)
+    first_bytes, shard = stream.places["first_byte"].to_numpy(), stream.shards[0]
     starts = first_bytes + table["left"].str.len_bytes().to_numpy() + 1
     first = np.searchsorted(shard["starts"], starts)
     last = np.searchsorted(shard["starts"], starts + table["target"].str.len_bytes().to_numpy()) - 1
-    of_entry = _look_up(lexicon, corpus, background)
+    of_entry = look_up_words(corpus, background.layer.name, lexicon)
     targets = of_entry[stream.entries_at(first)]
     targets[(last > first) | (targets >= background.size)] = -1
     types, kinds = np.unique(targets, return_inverse=True)
@@ -101,36 +87,9 @@ def concordance_occurrences(
         else Population(stream, of_entry, first[targets < 0], last[targets < 0])
         for word in types
     ]
-    vocabulary = lexicon.with_columns(word_class=classify(lexicon, corpus.language))
-    return Occurrences(stream, vocabulary, of_entry, first, last, kinds, populations)
+    return Occurrences(stream, lexicon, of_entry, first, last, kinds, populations)
 
 
 def _in_corpus(corpus: Corpus, background: Background, entries: Bools) -> Population:
     positions = corpus.stream.find(entries)
     return Population(corpus.stream, background.layer.of_entry, positions, positions)
-
-
-def _look_up(lexicon: pl.DataFrame, corpus: Corpus, background: Background) -> Ints:
-    """Give each form the word that it most often is in the corpus, by spelling or by lemma."""
-    known = corpus.vocabulary.with_columns(word=pl.Series(background.layer.of_entry))
-
-    def commonest(column: str, values: pl.Series) -> pl.Series:
-        totals = known.filter(pl.col(column).is_in(values.implode())).group_by(column, "word")
-        best = totals.agg(pl.sum("count")).sort("count", "word", descending=[True, False])
-        best = best.unique(column, keep="first")
-        return values.replace_strict(
-            best[column], best["word"], default=None, return_dtype=pl.Int32
-        )
-
-    layer = corpus.kind_of(background.layer.name)
-    words = (
-        commonest("form", lexicon["form"])
-        if layer == "form"
-        else commonest("norm", lexicon["norm"])
-    )
-    unseen = words.is_null().arg_true()
-    if layer in ("type", "lemma") and len(unseen):
-        words = words.scatter(
-            unseen, commonest("lemma", lemmatize(lexicon["norm"][unseen], corpus.language))
-        )
-    return words.fill_null(-1).to_numpy(writable=True)

@@ -15,6 +15,7 @@ from firth.clouds.trust import measure_structure
 from firth.clouds.variation import Classes, measure_change
 from firth.clouds.workbench import RECOMMENDED, Workbench
 from firth.corpus.corpus import Corpus
+from firth.corpus.counts import layer_counts
 from firth.corpus.filters import matching_documents
 from firth.corpus.groups import By, Groups, two_groups
 from firth.corpus.layers import through
@@ -99,8 +100,7 @@ def _commonest(
     words, chosen = corpus.layer(layer), matching_documents(corpus, where)
     chosen = np.ones(len(corpus.documents), np.bool_) if chosen is None else chosen
     parts = [chosen & (groups.codes == code) for code in (0, 1)] if groups else [chosen]
-    entries = [corpus.stream.count_entries(part, len(corpus.vocabulary)) for part in parts]
-    counts = np.min([np.bincount(words.of_entry, own, len(words)) for own in entries], axis=0)
+    counts = np.min([layer_counts(corpus, words, part) for part in parts], axis=0)
     counts *= words.in_classes("NOUN", "ADJ", "VERB", "CONTENT")
     best = np.argsort(-counts, kind="stable")[:count]
     if counts[best[0]] < _FEWEST_OCCURRENCES:

@@ -142,7 +142,7 @@ def measure_change(
             sum_by(units[b], unit_rows(embedding.token_vectors(rows[b])), len(keys))
             for b in blocks(len(rows), 5000)
         )
-        sums = sum(parts, np.zeros(1))
+        sums: Floats = sum(parts, np.zeros(1))
         # Only dot products matter, and a few documents span few dimensions.
         if len(sums) < sums.shape[1]:
             values, axes = np.linalg.eigh(sums @ sums.T)

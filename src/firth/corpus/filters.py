@@ -6,7 +6,7 @@ import polars as pl
 
 from firth.corpus.corpus import Corpus
 from firth.errors import SettingError
-from firth.numeric.arrays import Bools, Ints
+from firth.numeric.arrays import Bools
 from firth.reading.metadata import require_ordered
 
 _QUOTED = re.compile(r"""'[^']*'|"[^"]*\"""")
@@ -66,9 +66,3 @@ def matching_rows(documents: pl.DataFrame, where: str, *, negated: bool = False)
             "Check its values and their case."
         )
     return chosen.fill_null(False).to_numpy()
-
-
-def find_where(corpus: Corpus, entries: Bools, where: str | None) -> Ints:
-    """Return the positions of some vocabulary entries, in the documents that meet a condition."""
-    positions, chosen = corpus.stream.find(entries), matching_documents(corpus, where)
-    return positions if chosen is None else positions[chosen[corpus.stream.documents_at(positions)]]

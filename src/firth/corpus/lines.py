@@ -12,14 +12,19 @@ LINE_COLUMNS = ("id", "left", "target", "right", "document")
 LINE_WIDTH = 15
 
 
-def corpus_lines(corpus: Corpus, positions: Ints, width: int = LINE_WIDTH) -> pl.DataFrame:
-    """Return id, left, target, right, document and the document's metadata."""
+def corpus_lines(
+    corpus: Corpus, positions: Ints, width: int = LINE_WIDTH, last: Ints | None = None
+) -> pl.DataFrame:
+    """Return id, left, target, right, document and the document's metadata.
+
+    A target that is a phrase runs to `last`.
+    """
     documents = corpus.documents[corpus.stream.documents_at(positions)]
     metadata = documents.select(corpus.metadata_columns)
     return pl.DataFrame(
         [
             corpus.token_ids(positions),
-            *cut_lines(corpus.stream, positions, width).get_columns(),
+            *cut_lines(corpus.stream, positions, width, last=last).get_columns(),
             documents["id"].alias("document"),
             *metadata.rename(free_names(metadata.columns, LINE_COLUMNS)).get_columns(),
         ]
@@ -27,13 +32,19 @@ def corpus_lines(corpus: Corpus, positions: Ints, width: int = LINE_WIDTH) -> pl
 
 
 def cut_lines(
-    stream: TokenStream, positions: Ints, width: int, within: tuple[Ints, Ints] | None = None
+    stream: TokenStream,
+    positions: Ints,
+    width: int,
+    within: tuple[Ints, Ints] | None = None,
+    *,
+    last: Ints | None = None,
 ) -> pl.DataFrame:
     """Return up to `width` tokens on each side, on one line; by default within the document."""
     first, stop = within or stream.document_around(positions)
     starts, ends = stream.spans_at(positions)
+    last, ends = (positions, ends) if last is None else (last, stream.spans_at(last)[1])
     outer_starts = stream.spans_at(np.maximum(positions - width, first))[0]
-    outer_ends = stream.spans_at(np.minimum(positions + width, stop - 1))[1]
+    outer_ends = stream.spans_at(np.minimum(last + width, stop - 1))[1]
     spans = {"left": (outer_starts, starts), "target": (starts, ends), "right": (ends, outer_ends)}
     lines = pl.DataFrame({name: stream.texts_between(*span) for name, span in spans.items()})
     return lines.select(one_line(pl.all()).str.strip_chars())

@@ -59,6 +59,20 @@ class TokenStream:
         """Tell for each token of a range whether its document is chosen."""
         return np.repeat(documents, np.diff(np.clip(self.document_bounds, start, stop)))
 
+    def openers_between(self, start: int, stop: int) -> Bools:
+        """Tell for each token of a range whether it begins a sentence or a document."""
+        opens = np.zeros(stop - start, np.bool_)
+        for shard, part, at in self._overlapping(self._token_bounds, start, stop):
+            own = shard["sentences"][
+                slice(*np.searchsorted(shard["sentences"], [part.start, part.stop]))
+            ]
+            opens[own.astype(np.int64) - part.start + at] = True
+        opens[
+            self.document_bounds[slice(*np.searchsorted(self.document_bounds, [start, stop]))]
+            - start
+        ] = True
+        return opens
+
     def count_entries(self, documents: Bools, size: int) -> Ints:
         counts = np.zeros(size, np.int64)
         for shard, (start, stop) in zip(self.shards, pairwise(self._token_bounds), strict=True):

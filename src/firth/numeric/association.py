@@ -18,7 +18,7 @@ class Cells:
     a: Floats
     R: Floats
     K: Floats
-    N: float
+    N: float | Floats
 
     @property
     def b(self) -> Floats:
@@ -56,6 +56,7 @@ MEASURES: dict[str, Callable[[Cells], Floats]] = {
     "llik": _log_likelihood,
     "chisq": lambda t: t.N * (t.a * t.d - t.b * t.c) ** 2 / (t.R * t.K * (t.N - t.R) * (t.N - t.K)),
     "zscore": lambda t: (t.a - t.e) / np.sqrt(t.e),
+    "tscore": lambda t: (t.a - t.e) / np.sqrt(t.a),
     "dice": lambda t: 2 * t.a / (t.R + t.K),
     "deltap": lambda t: t.a / t.R - t.c / (t.N - t.R),
     "deltapColl": lambda t: t.a / t.K - t.b / (t.N - t.K),
@@ -64,12 +65,12 @@ MEASURES: dict[str, Callable[[Cells], Floats]] = {
 
 
 def associate(
-    measure: str, counts: Ints, row_sums: Ints, column_sums: Ints, total: float
+    measure: str, counts: Ints, row_sums: Ints, column_sums: Ints, total: float | Ints
 ) -> Floats:
     """Score each cell. An empty cell, or one where the measure is undefined, scores 0."""
     a, rows, columns = (np.asarray(x, np.float64) for x in (counts, row_sums, column_sums))
     with np.errstate(divide="ignore", invalid="ignore"):
-        scores = MEASURES[measure](Cells(a, rows, columns, float(total)))
+        scores = MEASURES[measure](Cells(a, rows, columns, np.asarray(total, np.float64)))
     return np.where((a > 0) & np.isfinite(scores), scores, 0.0)
 
 

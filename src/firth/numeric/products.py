@@ -130,3 +130,23 @@ def _find_reaching(indices: Ints, pointers: Ints, wanted: Bools, found: Bools) -
             if wanted[indices[cell]]:
                 found[row] = True
                 break
+
+
+@fast_kernel
+def scale_cells(
+    values: Floats, indices: Ints, pointers: Ints, scales: Floats, to_unit: bool
+) -> None:
+    """Multiply a CSR matrix's columns by `scales`, and then perhaps its rows to length 1."""
+    for row in range(len(pointers) - 1):
+        own, columns = (
+            values[pointers[row] : pointers[row + 1]],
+            indices[pointers[row] : pointers[row + 1]],
+        )
+        square = 0.0
+        for cell in range(len(own)):
+            own[cell] *= scales[np.uint32(columns[cell])]
+            square += own[cell] * own[cell]
+        if to_unit and square > 0:
+            factor = 1 / np.sqrt(square)
+            for cell in range(len(own)):
+                own[cell] *= factor

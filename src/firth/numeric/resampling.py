@@ -1,6 +1,7 @@
 """Intervals and tests that treat whole units, such as documents, as what was sampled."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
@@ -48,11 +49,16 @@ def share_intervals(counts: Floats, seed: int) -> tuple[Floats, Floats]:
     return np.minimum(low, least), np.maximum(high, most)
 
 
-def permutations(chosen: Bools, seed: int, count: int = PERMUTATIONS) -> Iterator[Floats]:
-    """Yield blocks of rows of 0 and 1: first `chosen` itself, then `count` shuffles of it."""
+def permutations(
+    chosen: Bools, seed: int, count: int = PERMUTATIONS, *, width: int = 0
+) -> Iterator[Floats]:
+    """Yield blocks of rows of 0 and 1: first `chosen` itself, then `count` shuffles of it.
+
+    Blocks are small enough for each row to give `width` results.
+    """
     random = np.random.default_rng(seed)
     yield chosen[None].astype(float)
-    for block in parallel.blocks(count, max(1, _CELLS_A_BLOCK // len(chosen))):
+    for block in parallel.blocks(count, max(1, _CELLS_A_BLOCK // max(len(chosen), width))):
         rows = np.tile(chosen, (block.stop - block.start, 1))
         yield random.permuted(rows, axis=1).astype(float)
 
@@ -72,8 +78,8 @@ def false_discovery_rates(p: Floats) -> Floats:
     return rates
 
 
-def sum_by(owners: Ints, values: Floats, size: int) -> Floats:
-    """Add up the rows of `values` that have the same owner."""
+def sum_by(owners: Ints, values: Any, size: int) -> Any:
+    """Add up the rows of `values`, dense or sparse, that have the same owner."""
     from scipy import sparse
 
     cells = np.ones(len(owners), values.dtype), (owners, np.arange(len(owners)))

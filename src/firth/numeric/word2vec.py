@@ -1,11 +1,10 @@
 """Skip-gram and CBOW with negative sampling (Mikolov et al. 2013).
 
 A word's negative samples serve its whole window (Ji et al. 2016). The window's input rows then
-meet the same six output rows, which stay in registers while the inputs pass by. Threads update
-the same rows without locks.
+meet the same six output rows, which stay in registers while the inputs pass by. Each sample is
+used again for a few later words, beyond the window, so that most rows are in the cache and not in
+memory. Threads update the same rows without locks.
 """
-
-from typing import NamedTuple
 
 import numpy as np
 
@@ -14,6 +13,9 @@ from firth.numeric.jit import fast_kernel, inlined, kernel
 from firth.numeric.lanes import LANES, add_product, load, prefetch, spread, store, total
 
 _OUTPUTS = 6  # handled at once: with the usual five negative samples, all of a word's
+_REUSES, _LAG = 5, 11  # a sample serves so many words, so many places apart
+_MOST_HOT, _HOT_COUNT = 512, 2000
+_MERGED = 1.4  # the sum of the threads' shares: more learns faster, and past π/2 swings
 _LINE = 16  # numbers in a cache line
 _STEPS, _LIMIT = 1024, 8.0
 _SCORES = (np.arange(_STEPS) + 0.5) * (2 * _LIMIT / _STEPS) - _LIMIT
@@ -21,24 +23,32 @@ _SIGMOID = (1 / (1 + np.exp(-_SCORES))).astype(np.float32)
 _LOSS = np.log1p(np.exp(_SCORES)).astype(np.float32)  # of a negative sample
 
 
-class Network(NamedTuple):
-    """Rows are padded to whole cache lines with zeros, which stay zero."""
+class Network:
+    """Rows are padded to whole cache lines with zeros, which stay zero.
 
-    inputs: Floats
-    outputs: Floats
-    keeping: Floats  # the chance that subsampling keeps each word
-    aliases: Ints  # Walker's table for drawing negative samples
+    Threads that write to the same rows wait for each other's caches. So each works on its own
+    copy of the commonest words' rows, kept below the others, and adds its share of the change.
+    """
 
-    @classmethod
-    def of(cls, counts: Ints, dimensions: int, subsample: float, seed: int | None) -> "Network":
-        width = -(-dimensions // _LINE) * _LINE
-        inputs, outputs = (_aligned(len(counts), width) for _ in range(2))
+    def __init__(
+        self, counts: Ints, dimensions: int, subsample: float, seed: int | None, threads: int
+    ) -> None:
+        """`counts` are in descending order."""
+        self._size, self._dimensions, self._threads = len(counts), dimensions, threads
+        self._hot = min(int((counts >= _HOT_COUNT).sum()), _MOST_HOT) * (threads > 1)
+        self._free = [self._size + self._hot * thread for thread in range(threads)]
+        shape = self._size + self._hot * threads, -(-dimensions // _LINE) * _LINE
+        self._inputs, self._outputs = _aligned(*shape), _aligned(*shape)
         start = np.random.default_rng(seed).random((len(counts), dimensions), np.float32)
-        inputs[:, :dimensions] = (2 * start - 1) / dimensions
-        ratios = subsample * counts.sum() / counts
-        keeping = np.sqrt(ratios) + ratios if subsample else np.ones(len(counts))
-        weights = counts**0.75
-        return cls(inputs, outputs, keeping, _alias_table(weights / weights.mean()))
+        start -= np.float32(0.5)
+        np.multiply(start, np.float32(2 / dimensions), out=self.vectors)
+        ratios, weights = subsample * counts.sum() / counts, counts**0.75
+        self._keeping = np.sqrt(ratios) + ratios if subsample else np.ones(len(counts))
+        self._aliases = _alias_table(weights / weights.mean())
+
+    @property
+    def vectors(self) -> Floats:
+        return self._inputs[: self._size, : self._dimensions]
 
     def learn(
         self, words: Ints, bounds: Ints, shape: tuple[int, int, bool], rate: float, seed: int
@@ -50,14 +60,22 @@ class Network(NamedTuple):
         """
         window, negatives, averaged = shape
         random = np.random.default_rng(seed)
-        kept = np.flatnonzero((words >= 0) & (random.random(len(words)) < self.keeping[words]))
-        reaches = random.integers(1, window + 1, len(kept), np.int32)
-        width = self.inputs.shape[1]
-        return _learn(
-            words[kept], np.searchsorted(kept, bounds), reaches, self.inputs.ravel(),
-            self.outputs.ravel(), _aligned(2, width).ravel(), width, self.aliases, negatives,
-            averaged, np.float32(rate), random.integers(2**63, dtype=np.uint64),
+        kept = np.flatnonzero((words >= 0) & (random.random(len(words)) < self._keeping[words]))
+        reaches, words = random.integers(1, window + 1, len(kept), np.int32), words[kept]
+        own, hot, width = self._free.pop(), self._hot, self._inputs.shape[1]
+        tables = [(table, table[:hot].copy()) for table in (self._inputs, self._outputs)]
+        for table, before in tables:
+            table[own : own + hot] = before
+        result = _learn(
+            words + np.int32(own) * (words < hot), np.searchsorted(kept, bounds), reaches,
+            self._inputs.ravel(), self._outputs.ravel(), _aligned(2, width).ravel(), width,
+            self._aliases, hot, own, negatives, averaged, np.float32(rate),
+            random.integers(2**63, dtype=np.uint64),
         )  # fmt: skip
+        for table, before in tables:
+            table[:hot] += (table[own : own + hot] - before) * (_MERGED / self._threads)
+        self._free.append(own)
+        return result
 
 
 def _aligned(rows: int, width: int) -> Floats:
@@ -101,28 +119,36 @@ def _learn(
     scratch: Floats,
     width: int,
     aliases: Ints,
+    hot: int,
+    copies: int,
     negatives: int,
     averaged: bool,
     rate: np.float32,
     state: np.uint64,
 ) -> tuple[float, int]:
     room = -(-(negatives + 1) // _OUTPUTS) * _OUTPUTS
-    targets, coming = np.zeros(room, np.int64), np.zeros(room, np.int64)
+    fresh = -(-negatives // _REUSES)
+    targets, drawn = np.zeros(room, np.int64), np.zeros((64, fresh), np.int64)
     rates = np.zeros(room, np.float32)
     rows, mean = np.empty(2 * reaches.max() if len(words) else 0, np.int64), np.zeros(1, np.int64)
     errors = np.empty(_OUTPUTS * max(len(rows), 1), np.float32)
-    loss, predictions, zero = 0.0, 0, spread(0)
-    for k in range(1, negatives + 1):
-        coming[k], state = _draw(aliases, state)
+    loss, predictions, one = 0.0, 0, spread(1)
+    for turn in range(64):
+        for k in range(fresh):
+            drawn[turn, k], state = _draw(aliases, state)
     for document in range(len(bounds) - 1):
         for place in range(bounds[document], bounds[document + 1]):
-            # Samples are drawn a word ahead, so that their rows are on their way from memory.
             targets[0], rates[0] = words[place] * width, rate
-            for k in range(1, negatives + 1):
-                targets[k], rates[k] = coming[k] * width, rate * (coming[k] != words[place])
-                coming[k], state = _draw(aliases, state)
+            for k in range(negatives):
+                sample = drawn[(place - k % _REUSES * _LAG) & 63, k // _REUSES]
+                sample += copies * (sample < hot)
+                targets[k + 1], rates[k + 1] = sample * width, rate * (sample != words[place])
+            # Drawn ahead, so that their rows are on their way from memory.
+            for k in range(fresh):
+                drawn[(place + 2) & 63, k], state = _draw(aliases, state)
+                sample = drawn[(place + 2) & 63, k]
                 for at in range(0, width, _LINE):
-                    prefetch(outputs, coming[k] * width + at)
+                    prefetch(outputs, (sample + copies * (sample < hot)) * width + at)
             for at in range(0, width, _LINE):
                 prefetch(outputs, words[min(place + 1, len(words) - 1)] * width + at)
                 prefetch(
@@ -135,28 +161,25 @@ def _learn(
                 if other != place:
                     rows[count] = words[other] * width
                     count += 1
-            if count and averaged:
-                for at in range(0, width, LANES):
-                    summed, share = zero, spread(1 / count)
-                    for k in range(count):
-                        summed = add_product(summed, share, load(inputs, rows[k] + at))
-                    store(scratch, at, summed)
-                    store(scratch, width + at, summed)
-            source, own, size = (
-                (scratch, mean, min(count, 1)) if averaged else (inputs, rows, count)
-            )
+            if not count:
+                continue
+            if averaged:
+                _average(inputs, rows, count, scratch, width)
+            source, own, size = (scratch, mean, 1) if averaged else (inputs, rows, count)
             for first in range(0, room, _OUTPUTS):
                 loss += float(
                     _score(source, own, size, outputs, targets, rates, first, width, errors)
                 )
-                _update(source, own, size, outputs, targets, first, width, errors)
+                if averaged:
+                    _update_one(scratch, outputs, targets, first, width, errors)
+                else:
+                    _update(inputs, rows, count, outputs, targets, first, width, errors)
             predictions += size
-            if count and averaged:
+            for k in range(count if averaged else 0):
+                row = rows[k]
                 for at in range(0, width, LANES):
-                    change = add_product(load(scratch, at), spread(-1), load(scratch, width + at))
-                    for k in range(count):
-                        row = rows[k] + at
-                        store(inputs, row, add_product(load(inputs, row), spread(1), change))
+                    change = load(scratch, width + at)
+                    store(inputs, row + at, add_product(load(inputs, row + at), one, change))
     return loss, predictions
 
 
@@ -240,3 +263,37 @@ def _update(
         store(outputs, d + at, add_product(load(outputs, d + at), one, s))
         store(outputs, e + at, add_product(load(outputs, e + at), one, t))
         store(outputs, f + at, add_product(load(outputs, f + at), one, u))
+
+
+@inlined
+def _average(inputs: Floats, rows: Ints, count: int, scratch: Floats, width: int) -> None:
+    """Put the rows' mean in the first half of `scratch`, and zeros in the second."""
+    zero, share = spread(0), spread(1 / count)
+    for at in range(0, width, _LINE):
+        first = second = zero
+        for k in range(count):
+            first = add_product(first, share, load(inputs, rows[k] + at))
+            second = add_product(second, share, load(inputs, rows[k] + at + _LINE - LANES))
+        store(scratch, at, first)
+        store(scratch, at + _LINE - LANES, second)
+        store(scratch, width + at, zero)
+        store(scratch, width + at + _LINE - LANES, zero)
+
+
+@inlined
+def _update_one(
+    scratch: Floats, outputs: Floats, targets: Ints, first: int, width: int, errors: Floats
+) -> None:
+    """Update the targets for the input in `scratch`, and add its own change up behind it."""
+    for j in range(0, _OUTPUTS, 3):
+        a, b, c = targets[first + j], targets[first + j + 1], targets[first + j + 2]
+        g, h, i = spread(errors[j]), spread(errors[j + 1]), spread(errors[j + 2])
+        for at in range(0, width, LANES):
+            x, p = load(scratch, at), load(outputs, a + at)
+            store(outputs, a + at, add_product(p, g, x))
+            q = load(outputs, b + at)
+            store(outputs, b + at, add_product(q, h, x))
+            r = load(outputs, c + at)
+            store(outputs, c + at, add_product(r, i, x))
+            change = add_product(add_product(load(scratch, width + at), g, p), h, q)
+            store(scratch, width + at, add_product(change, i, r))

@@ -10,7 +10,6 @@ from firth.errors import SettingError
 from firth.files import saving
 
 if TYPE_CHECKING:
-    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 FIGURE_SUFFIXES = (".png", ".svg", ".pdf")
@@ -52,15 +51,6 @@ def drawing(
         yield figure
         if path is not None:
             save_figure(figure, path)
-
-
-def plain_axes(figure: "Figure", title: str, across: str, up: str) -> "Axes":
-    figure.set_layout_engine("constrained")
-    axes = figure.add_subplot(xlabel=across, ylabel=up)
-    axes.set_title(title, loc="left", fontsize=13, fontweight="bold")
-    axes.spines[["top", "right"]].set_visible(False)
-    axes.spines[["left", "bottom"]].set(color="#999999", linewidth=0.6)
-    return axes
 
 
 def fonts_for(texts: Iterable[str]) -> list[str]:

@@ -4,6 +4,7 @@ import inspect
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 import polars as pl
 
 from firth import parallel
@@ -13,6 +14,7 @@ from firth.corpus.query import completions
 from firth.errors import SettingError, require_whole
 from firth.server import answers
 from firth.server.answers import Json
+from firth.server.corpus_questions import CorpusQuestions
 from firth.server.sense_questions import SenseQuestions
 from firth.server.vector_questions import VectorQuestions
 
@@ -21,7 +23,7 @@ _MOST_IN_HEATMAP = 36
 _MOST_MODELS_SHOWN = 9
 
 
-class Service(SenseQuestions, VectorQuestions):
+class Service(CorpusQuestions, SenseQuestions, VectorQuestions):
     def corpus(self) -> Json:
         return {**answers.corpus_answer(self._corpus), "vectors": self.given_vectors is not None}
 
@@ -114,9 +116,9 @@ class Service(SenseQuestions, VectorQuestions):
     def document(self, options: Json, row: int, reach: int) -> Json:
         study = self._studies.of(options)
         self._ids(options, [row])
-        return surroundings(
-            study.workbench.contexts, row, require_whole("reach", reach, 1)
-        )._asdict()
+        found = study.workbench.contexts.occurrences
+        ends = np.array([found.first[row], found.last[row]])
+        return surroundings(found.stream, ends, require_whole("reach", reach, 1))._asdict()
 
 
 def ask(service: object, question: str, arguments: Json) -> Json:

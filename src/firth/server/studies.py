@@ -12,6 +12,7 @@ from firth.clouds.study import Study
 from firth.corpus.corpus import Corpus
 from firth.errors import SettingError, require_whole
 from firth.server.answers import Json
+from firth.words.vectors import WordVectors
 
 _KEPT = 6
 
@@ -65,6 +66,8 @@ def _require_plain_patterns(settings: Settings) -> None:
 
 class StudyQuestions:
     """Each public method of a subclass is a question. `options` are a study's settings, as JSON."""
+
+    given_vectors: WordVectors | None = None
 
     def __init__(self, studies: OpenStudies) -> None:
         self._studies, self._corpus = studies, studies.corpus

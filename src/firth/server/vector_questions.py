@@ -8,19 +8,15 @@ import polars as pl
 from firth.errors import SettingError, require_whole
 from firth.server.answers import Json, columns, records, square
 from firth.server.studies import StudyQuestions
-from firth.stats.concordance import concordance
 from firth.words.training import stored_vectors
 from firth.words.vectors import WordVectors
 
-_MOST_LINES = 5000
 GIVEN = "given"
 _NEIGHBOURS, _MOST_COMPARED, _MOST_CONTEXTS = 100, 60, 300
 
 
 class VectorQuestions(StudyQuestions):
     """`space` is a method and a layer."""
-
-    given_vectors: WordVectors | None = None
 
     def neighbours(self, space: Json, word: str) -> Json:
         return columns(self._vectors(space).similar(word, _NEIGHBOURS))
@@ -54,10 +50,6 @@ class VectorQuestions(StudyQuestions):
             "table": columns(table),
             "formulas": formulas,
         }
-
-    def concordance(self, query: str) -> Json:
-        lines = concordance(self._corpus, query)
-        return {"count": len(lines), "lines": records(lines.head(_MOST_LINES))}
 
     def _vectors(self, space: Json) -> WordVectors:
         if space["method"] != GIVEN:

@@ -1,15 +1,21 @@
-"""Every occurrence of a word, in its context."""
+"""Every occurrence of a word or phrase, in its context."""
 
 from collections.abc import Sequence
 
+import numpy as np
 import polars as pl
 
 from firth.corpus.corpus import Corpus
-from firth.corpus.filters import find_where
 from firth.corpus.layers import through
 from firth.corpus.lines import LINE_WIDTH, corpus_lines
-from firth.corpus.query import match_words
-from firth.errors import require_whole
+from firth.corpus.query import without_accents
+from firth.corpus.search import Hits, search
+from firth.errors import require_choice, require_whole
+from firth.numeric.arrays import Ints
+from firth.words.counting import words_around
+
+ORDERS = ("corpus", "left", "right", "target")
+_SORTED_ON = 3
 
 
 def concordance(
@@ -19,13 +25,52 @@ def concordance(
     width: int = LINE_WIDTH,
     layer: str = "type",
     where: str | None = None,
+    sort: str = "corpus",
 ) -> pl.DataFrame:
-    """Return id, left, target, right, document and metadata, in corpus order.
+    """Return id, left, target, right, document and metadata.
 
-    `width` counts tokens on each side. The word is matched as in `study`.
+    A word is matched as in `study`. It may also be a phrase, whose words may be wildcards
+    (`un*ly`, `*`), choices (`a|an`), `/patterns/`, `{lemmas}`, `"spellings"` or `*/TAGS`.
+    `width` counts tokens on each side. `sort` is left or right, by the three nearest tokens;
+    target; or a column of the metadata.
     """
-    width = require_whole("width", width, 0, 1000)
-    corpus = through(corpus, layer)
-    return corpus_lines(
-        corpus, find_where(corpus, match_words(corpus, word, layer).entries, where), width
-    )
+    return Lines(corpus, word, layer, where, sort).cut(slice(None), width)
+
+
+class Lines:
+    """A concordance whose text is cut only for the rows that are asked for."""
+
+    def __init__(
+        self, corpus: Corpus, word: str | Sequence[str], layer: str, where: str | None, sort: str
+    ) -> None:
+        self._corpus = corpus = through(corpus, layer)
+        require_choice("sort", sort, [*ORDERS, *corpus.metadata_columns])
+        hits = search(corpus, word, layer, where)
+        order = slice(None) if sort == "corpus" else _order(corpus, hits, sort)
+        self._hits = Hits(hits.first[order], hits.last[order])
+
+    def __len__(self) -> int:
+        return len(self._hits.first)
+
+    def cut(self, rows: slice, width: int = LINE_WIDTH) -> pl.DataFrame:
+        first, last = (ends[rows] for ends in self._hits)
+        return corpus_lines(self._corpus, first, require_whole("width", width, 0, 1000), last)
+
+
+def _order(corpus: Corpus, hits: Hits, sort: str) -> Ints:
+    if sort not in ORDERS:
+        values = corpus.documents[sort].gather(corpus.stream.documents_at(hits.first))
+        return np.argsort(values.rank("dense").to_numpy(), kind="stable")
+    entries = np.arange(len(corpus.vocabulary), dtype=np.int32)
+    if sort == "target":
+        steps = np.arange(_SORTED_ON)
+        keys = corpus.stream.entries_at(np.minimum(hits.first[:, None] + steps, hits.last[:, None]))
+    else:
+        sides = (_SORTED_ON, 0) if sort == "left" else (0, _SORTED_ON)
+        keys = words_around(corpus.stream, entries, *hits, sides)[0][
+            :, :: -1 if sort == "left" else 1
+        ]
+    used = np.flatnonzero(np.bincount(keys[keys >= 0], minlength=1))
+    ranks = np.zeros(len(entries) + 1, np.int64)  # the last is for the edge of a document
+    ranks[used] = without_accents(corpus.vocabulary["norm"].gather(used)).rank("dense").to_numpy()
+    return np.lexsort(ranks[keys].T[::-1])

@@ -6,11 +6,9 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from firth import parallel, progress
 from firth.corpus.corpus import Corpus
+from firth.corpus.counts import count_edges
 from firth.corpus.vocabulary import Layer
-from firth.errors import SettingError
-from firth.language.tokenized import NO_HEAD
 from firth.numeric.arrays import Bools, Floats, Ints, Sparse
 from firth.words.counting import count_corpus
 from firth.words.recipe import Recipe
@@ -82,37 +80,18 @@ def _in_relations(
     """A head has the context `>obj tea`, and its dependent `<obj drink`."""
     from scipy import sparse
 
-    if not corpus.is_parsed:
-        raise SettingError("Dependency contexts need a parsed corpus. Build it with --tagger.")
-    stream, rows = corpus.stream, np.full(len(layer), -1, np.int32)
+    rows = np.full(len(layer), -1, np.int32)
     rows[words] = np.arange(len(words))
-    starts = np.cumsum([0, *(shard.token_count for shard in stream.shards)]).tolist()
-
-    def count(number: int) -> pl.DataFrame:
-        shard, (start, stop) = stream.shards[number], starts[number : number + 2]
-        own, steps = stream.values_between(start, stop, rows[layer.of_entry]), shard["heads"]
-        if documents is not None:
-            own[~stream.chosen_between(start, stop, documents)] = -1
-        heads = np.arange(len(own)) + steps
-        linked = np.flatnonzero(
-            (steps != 0) & (steps != NO_HEAD) & (heads >= 0) & (heads < len(own))
-        )
-        relations = pl.Series(shard.relation_names).gather(shard["relations"][linked])
-        edges = pl.DataFrame({"head": own[heads[linked]], "word": own[linked], "kind": relations})
-        return edges.filter(pl.min_horizontal("head", "word") >= 0).group_by(pl.all()).len()
-
-    parsed = [number for number, shard in enumerate(stream.shards) if shard.relation_names]
-    with progress.task("Counting relations"):
-        edges = pl.concat(parallel.stream(count, parsed))
+    edges = count_edges(corpus.stream, rows[layer.of_entry], documents)
     names = pl.lit(layer.words.gather(words))
     cells = pl.concat(
         edges.select(
-            "len", row=row, context=pl.format(f"{sign}{{}} {{}}", "kind", names.gather(other))
+            "count", row=row, context=pl.format(f"{sign}{{}} {{}}", "kind", names.gather(other))
         )
         for sign, row, other in ((">", "head", "word"), ("<", "word", "head"))
-    ).filter(pl.sum("len").over("context") >= min_count)
+    ).filter(pl.sum("count").over("context") >= min_count)
     contexts, columns = cells["context"].unique().sort(), cells["context"].rank("dense") - 1
     places = cells["row"].to_numpy(), columns.to_numpy()
     return sparse.csr_matrix(
-        (cells["len"].to_numpy(), places), (len(words), len(contexts))
+        (cells["count"].to_numpy(), places), (len(words), len(contexts))
     ), contexts

@@ -39,7 +39,7 @@ def cooccurrences(
     size = int((words.counts >= require_whole("min_count", min_count, 1)).sum())
     matrix, row_sums, total = count_corpus(corpus.stream, words, sides, size, chosen)
     symmetric = sides[0] == sides[1]
-    column_sums = row_sums if symmetric else window_sums(corpus.stream, words, sides[::-1], chosen)
+    column_sums = row_sums if symmetric else window_sums(corpus, words, sides[::-1], chosen)
     stopped = sorted([stop_words] if isinstance(stop_words, str) else stop_words)
     listed = corpus.vocabulary["norm"].is_in(
         corpus.norms(pl.Series(stopped, dtype=pl.String)).implode()

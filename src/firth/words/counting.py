@@ -6,6 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from firth import parallel, progress
+from firth.corpus.corpus import Corpus
+from firth.corpus.counts import layer_counts
 from firth.corpus.stream import TokenStream
 from firth.corpus.vocabulary import Layer
 from firth.errors import SettingError, require_whole
@@ -87,13 +89,27 @@ def count_corpus(
 
 
 def window_sums(
-    stream: TokenStream, layer: Layer, window: Window, documents: Bools | None = None
+    corpus: Corpus, layer: Layer, window: Window, documents: Bools | None = None
 ) -> Ints:
     """Return the row sums of all words without counting: full windows, less what edges cut off.
 
     The column sums of a window are the row sums of its mirror image.
     """
-    sums = layer.counts.astype(np.int64) * sum(window)
+    if documents is not None:
+        return _window_sums(
+            corpus.stream, layer, layer_counts(corpus, layer, documents), window, documents
+        )
+    key, arguments = (
+        {"layer": layer.name, "window": window},
+        (corpus.stream, layer, layer.counts, window, None),
+    )
+    return corpus.derived.fetch("margins", key, lambda: {"sums": _window_sums(*arguments)})["sums"]
+
+
+def _window_sums(
+    stream: TokenStream, layer: Layer, counts: Ints, window: Window, documents: Bools | None
+) -> Ints:
+    sums = counts.astype(np.int64) * sum(window)
     starts, stops = stream.document_bounds[:-1], stream.document_bounds[1:]
     if documents is not None:
         starts, stops = starts[documents], stops[documents]

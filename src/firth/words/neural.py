@@ -22,7 +22,9 @@ def train_network(
     from firth.numeric.word2vec import Network
 
     options = recipe.to_dict()
-    network = Network.of(counts, options["dimensions"], options["subsample"], recipe.seed)
+    # Threads overwrite each other's updates in an order that no seed can fix.
+    threads = parallel.thread_count() if recipe.seed is None else 1
+    network = Network(counts, options["dimensions"], options["subsample"], recipe.seed, threads)
     shape = (options["window"], options["negatives"], recipe.method == "cbow")
     stretches = parallel.blocks(len(stream), min(max(len(stream) // 50, 2000), _LONGEST_STRETCH))
     if documents is not None:
@@ -48,15 +50,13 @@ def train_network(
         jobs = list(zip(random.permutation(len(stretches)), rates, seeds, strict=True))
         label = f"Training, epoch {epoch + 1} of {epochs}"
         label += f" (loss {losses[-1]:.3f})" if losses else ""
-        # Threads overwrite each other's updates in an order that no seed can fix.
-        threads = None if recipe.seed is None else 1
         with progress.task(label, len(jobs)) as task:
             sums = np.zeros(2)
             for result in parallel.stream(learn, jobs, threads=threads):
                 sums += result
                 task.advance()
         losses.append(float(sums[0] / max(sums[1], 1)))
-    vectors = np.ascontiguousarray(network.inputs[:, : options["dimensions"]])
+    vectors = np.ascontiguousarray(network.vectors)
     if not np.isfinite(vectors).all():
         raise SettingError("Training ran away. Lower the rate, or the window.")
     return vectors, losses

@@ -77,9 +77,11 @@ class Recipe:
         if self.method != "ppmi":
             usual["dimensions"] = (64, 128, 256)[size]
         if self.method in NEURAL:
-            epochs = min(max(round(30_000 / math.sqrt(max(words, 1))), 2), 40)
-            usual |= {"window": 5, "epochs": epochs, "negatives": 5, "subsample": 1e-3}
-            usual["rate"] = 0.025 if self.method == "skipgram" else 0.05
+            epochs = min(max(round(16_000 / math.sqrt(max(words, 1))), 8), 40)
+            usual |= {"window": 5, "epochs": epochs, "negatives": 5}
+            usual["rate"] = 0.05 if self.method == "skipgram" else 0.075
+            # Thinning frequent words pays only where there is text to spare.
+            usual["subsample"] = (1e-3, 1e-3, 1e-4)[size]
         else:
             usual |= {"contexts": "window", "smoothing": 0.75, "shift": 1.0}
             if self.contexts != "dependencies":

@@ -12,13 +12,11 @@ from firth.corpus.derived import Bundle
 from firth.corpus.filters import matching_documents
 from firth.corpus.layers import through
 from firth.errors import TooFewTokensError
-from firth.numeric.svd import truncated_svd
+from firth.numeric.svd import THOROUGH_PASSES, truncated_svd
 from firth.words.association_rows import ContextCounts, count_contexts
 from firth.words.neural import train_network
 from firth.words.recipe import NEURAL, Recipe
 from firth.words.vectors import WordVectors
-
-SVD_PASSES = 4
 
 
 def train_vectors(
@@ -122,7 +120,7 @@ class Trainer:
             else:
                 with progress.task("Reducing the dimensions"):
                     left, values = truncated_svd(
-                        array, settings["dimensions"], settings["seed"], SVD_PASSES
+                        array, settings["dimensions"], settings["seed"], THOROUGH_PASSES
                     )
                 array = left * values ** np.float32(settings["exponent"])
         vectors = WordVectors(

@@ -91,14 +91,15 @@ def _parse(source: Source) -> Rows:
         else:
             jobs = _text_blocks(stream, start, 2 if header else 1)
             parts = parallel.stream(lambda job: _text_rows(*job, width, source), jobs)
-        words, array = list[str](), np.empty((0, width), np.float32)
+        # A header may claim anything, so no more room is made than the file could fill.
+        room = min(count or 0, source.size // (2 * width))
+        words, array = list[str](), np.empty((room, width), np.float32)
         for own, rows in parts:
             if len(words) + len(own) > len(array):
-                # Grown as rows come, since a header may claim anything.
                 room = min(max(count or 0, 4 * len(array)), 64 * (len(words) + len(own)))
                 array.resize((max(room, len(words) + len(own)), width), refcheck=False)
             array[len(words) : len(words) + len(own)] = rows
-            if not np.isfinite(rows).all():
+            if not np.isfinite([rows.min(initial=0), rows.max(initial=0)]).all():
                 word = own[int(np.isfinite(rows).all(axis=1).argmin())]
                 raise InputError(f"In {source}, the vector of {word[:40]!r} is not all numbers.")
             words += own

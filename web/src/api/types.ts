@@ -285,6 +285,34 @@ export interface PlacedWord {
   of: string[];
 }
 
+export interface Passage {
+  before: string;
+  target: string;
+  after: string;
+  cut: boolean;
+}
+
+export interface ChartOf {
+  kind: "Lines" | "Points" | "Bars" | "Tree";
+  title: string;
+  across: string;
+  up?: string;
+  apart: boolean;
+  logarithmic?: boolean;
+  branches?: number[][][];
+  table: Partial<
+    Record<"series" | "group" | "label" | "kind", string> &
+      Record<"x" | "y" | "value" | "low" | "high", number>
+  >[];
+}
+
+export interface Report {
+  tables: { name: string; rows: number; columns: Column[] }[];
+  chart: ChartOf | null;
+}
+
+type Search = { query: string; sort: string; where: string | null };
+type Asking = { tool: string; arguments: Record<string, unknown> };
 type In<Rest> = { space: Space } & Rest;
 type Of<Rest = object> = { options: Options } & Rest;
 type OfLabels<Rest = object> = Of<{ labels: string } & Rest>;
@@ -308,10 +336,7 @@ export interface Questions {
     { words: string[]; count: number; tables: Record<string, Numbers>[] },
   ];
   explain: [Of<{ model: string; rows: number[] }>, Explanation];
-  document: [
-    Of<{ row: number; reach: number }>,
-    { before: string; target: string; after: string; cut: boolean },
-  ];
+  document: [Of<{ row: number; reach: number }>, Passage];
   structure: [Of, { clear: boolean; verdict: string }];
   stability: [Of<{ model: string }>, Stability];
   senses: [OfLabels, Labels];
@@ -340,9 +365,18 @@ export interface Questions {
     { similarity: number; table: Column[]; formulas: string[][] },
   ];
   concordance: [
-    { query: string },
-    { count: number; lines: Record<"id" | "left" | "target" | "right", string>[] },
+    Search & { page: number },
+    {
+      count: number;
+      start: number;
+      size: number;
+      lines: (Record<"id" | "left" | "target" | "right", string> & Record<string, Value>)[];
+    },
   ];
+  export_concordance: [Search, string];
+  passage: [{ id: string; reach: number }, Passage & { facts: Record<string, Value> }];
+  report: [Asking, Report];
+  export_report: [Asking & { table: string }, string];
   export: [Of<{ models: string[] }>, string];
 }
 

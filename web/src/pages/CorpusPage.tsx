@@ -1,8 +1,27 @@
 import type { Corpus } from "../api/types";
+import { Tabs } from "../parts/Tabs";
+import { Passage } from "../reports/Passage";
+import { Report } from "../reports/Report";
+import { toolsOf } from "../reports/tools";
 import { useApp } from "../state/app";
 import { ConcordancePage } from "./ConcordancePage";
 import { RankPage } from "./RankPage";
 import { WordPage } from "./WordPage";
+
+function toolPage(name: keyof ReturnType<typeof toolsOf>) {
+  return ({ corpus }: { corpus: Corpus }) => {
+    const tools = Object.entries(toolsOf(corpus)[name]);
+    const panels = tools.map(([title, tool]) => [
+      title,
+      <Report key={title} {...{ corpus, tool }} />,
+    ]);
+    return (
+      <main class="single">
+        <Tabs panels={Object.fromEntries(panels)} />
+      </main>
+    );
+  };
+}
 
 /** The views that need no study. */
 export const CORPUS_PAGES = {
@@ -11,7 +30,22 @@ export const CORPUS_PAGES = {
     about: "Every occurrence of a word or phrase, in its context.",
     Page: ConcordancePage,
   },
+  words: {
+    label: "Counts",
+    about: "Frequencies, collocates, trends and variety.",
+    Page: toolPage("words"),
+  },
   word: { label: "Neighbours", about: "Which words are used like this one?", Page: WordPage },
+  contrast: {
+    label: "Contrasts",
+    about: "How do groups of documents differ?",
+    Page: toolPage("contrast"),
+  },
+  documents: {
+    label: "Documents",
+    about: "Search, map, cluster and classify the texts.",
+    Page: toolPage("documents"),
+  },
   rank: {
     label: "Rank words",
     about: "Which words changed most, and which have the most uses?",
@@ -32,7 +66,7 @@ export function CorpusPage({ corpus }: { corpus: Corpus }) {
             <button
               key={page}
               aria-pressed={page === view.page}
-              onClick={() => update({ page, panel: "" })}
+              onClick={() => update({ page, panel: "", form: {} })}
             >
               {own.label}
             </button>
@@ -40,6 +74,7 @@ export function CorpusPage({ corpus }: { corpus: Corpus }) {
         </nav>
       </div>
       <Page corpus={corpus} />
+      <Passage language={corpus.info.language} />
     </>
   );
 }

@@ -92,8 +92,10 @@ export function Settings({ corpus, onClose }: { corpus: Corpus; onClose: () => v
   };
 
   const apply = async (options: Options) => {
-    if (options.transformer)
+    if (options.transformer) {
       await cache.perform("allow_transformer", { name: options.transformer });
+      cache.retryFailed();
+    }
     const regridded =
       keyOf(options.grid) !== keyOf(view.options.grid) ||
       options.transformer !== view.options.transformer;

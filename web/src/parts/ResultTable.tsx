@@ -27,7 +27,10 @@ export function ResultTable({ name, columns, cells = {}, children }: Props) {
       numeric,
       heading: name.replaceAll("_", " "),
       value: (row) => values[row],
-      cell: (row) => own?.(shown(values[row]), row) ?? <bdi>{shownSmall(values[row])}</bdi>,
+      cell: (row) =>
+        (values[row] === null || (numeric && name === "words")
+          ? undefined
+          : own?.(shown(values[row]), row)) ?? <bdi>{shownSmall(values[row])}</bdi>,
     };
   });
   return <DataTable {...{ name, rows, fields }}>{children}</DataTable>;

@@ -35,6 +35,7 @@ export function Chart({ name, scene, keyEntries, onReset }: Props) {
   useEffect(() => () => tip.set(null), [tip]);
 
   const point = (index: number) => {
+    if (!overlay.current) return; // it loses the focus on being removed
     const [region, context] = [regions[(current.current = index)], cleared(overlay.current!, size)];
     overlay.current!.style.cursor = region?.choose ? "pointer" : "";
     if (!region) return tip.set(null);

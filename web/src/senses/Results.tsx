@@ -1,10 +1,9 @@
 /** What follows from the labels. */
 
 import { useState } from "preact/hooks";
-import type { Failure } from "../api/backend";
 import { useQuery } from "../api/hooks";
 import type { Sample } from "../api/types";
-import { download, downloadTable } from "../download";
+import { downloadTable, useSaving } from "../download";
 import { counted, modelTitle, percent, shown } from "../format";
 import { Choice, useField } from "../parts/Form";
 import { AskedTable, ResultTable } from "../parts/ResultTable";
@@ -121,16 +120,13 @@ export function Agreement({ sample, labelling }: Props) {
 }
 
 export function Files({ sample, labelling }: Props) {
-  const { cache } = useApp();
   const [said, setSaid] = useState("");
-  const save = (every: boolean) => async () => {
-    try {
-      const text = await cache.perform("export_labels", { ...labelling.asked, every });
-      download(`${sample.name} ${every ? "all" : "labels"}.tsv`, text, "text/tab-separated-values");
-    } catch (error) {
-      setSaid((error as Failure).message);
-    }
-  };
+  const [download, problem] = useSaving();
+  const save = (every: boolean) => () =>
+    download(`${sample.name} ${every ? "all" : "labels"}`, "export_labels", {
+      ...labelling.asked,
+      every,
+    });
   const take = (input: HTMLInputElement) => {
     const [file, reader] = [input.files![0], new FileReader()];
     reader.onload = async () => {
@@ -158,7 +154,7 @@ export function Files({ sample, labelling }: Props) {
         <span>Import a table with the columns id and label</span>
         <input type="file" onChange={(event) => take(event.currentTarget)} />
       </label>
-      <p role="status">{said}</p>
+      <p role="status">{problem || said}</p>
       {stale[0].values.length > 0 && (
         <ResultTable name="labels whose text has changed" columns={stale}>
           <h3>Kept, though their text has changed</h3>

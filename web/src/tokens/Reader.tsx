@@ -1,6 +1,7 @@
+import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { ofSample, useLatest, useQuery } from "../api/hooks";
-import type { Sample } from "../api/types";
+import type { Passage, Sample, Value } from "../api/types";
 import { shown } from "../format";
 import { Drawer } from "../parts/Drawer";
 import { Pending } from "../parts/Status";
@@ -8,7 +9,7 @@ import { useApp } from "../state/app";
 import { directionOf, Line } from "./Line";
 
 /** Bytes on each side. Most documents fit; a whole library in one file would stall the page. */
-const FIRST_REACH = 250_000;
+export const FIRST_REACH = 250_000;
 
 const centre = (mark: HTMLElement | null) => {
   const sheet = mark?.closest(".scroll");
@@ -21,26 +22,51 @@ export function Reader({ sample, row }: { sample: Sample; row: number }) {
   const [reach, setReach] = useState(FIRST_REACH);
   const query = useQuery("document", { ...ofSample(view.options), row, reach });
   const text = useLatest(query);
-  const facts = sample.columns.filter(
-    ({ name, values }) => name !== "target" && values[row] !== null,
-  );
+  const facts = sample.columns.filter(({ name }) => name !== "target");
   return (
-    <Drawer title={sample.ids[row]} onClose={() => update({ reading: -1 })}>
+    <DocumentSheet
+      {...{ title: sample.ids[row], text, language: sample.language }}
+      facts={facts.map(({ name, values }) => [name, values[row]])}
+      onMore={() => setReach(reach * 4)}
+      onClose={() => update({ reading: -1 })}
+    >
+      <p>
+        <Line sample={sample} row={row} wrapped />
+      </p>
+      <Pending query={query} doing="Opening the document" />
+    </DocumentSheet>
+  );
+}
+
+interface Props {
+  title: string;
+  text?: Passage;
+  language: string;
+  facts: [string, Value][];
+  onMore: () => void;
+  onClose: () => void;
+  /** Shown until there is a text. */
+  children: ComponentChildren;
+}
+
+export function DocumentSheet({ title, text, language, facts, onMore, onClose, children }: Props) {
+  return (
+    <Drawer title={title} onClose={onClose}>
       <p class="aside facts">
-        {facts.map(({ name, values }) => (
-          <span key={name}>
-            <bdi>{name}</bdi>: <bdi>{shown(values[row])}</bdi>
-          </span>
-        ))}
-        {text?.cut && (
-          <button onClick={() => setReach(reach * 4)}>Show more of this long document</button>
-        )}
+        {facts
+          .filter(([, value]) => value !== null)
+          .map(([name, value]) => (
+            <span key={name}>
+              <bdi>{name}</bdi>: <bdi>{shown(value)}</bdi>
+            </span>
+          ))}
+        {text?.cut && <button onClick={onMore}>Show more of this long document</button>}
       </p>
       {text ? (
         <div
           class="scroll document"
           tabIndex={0}
-          lang={sample.language}
+          lang={language}
           dir={directionOf(text.target + text.after)}
         >
           {text.before}
@@ -50,12 +76,7 @@ export function Reader({ sample, row }: { sample: Sample; row: number }) {
           {text.after}
         </div>
       ) : (
-        <>
-          <p>
-            <Line sample={sample} row={row} wrapped />
-          </p>
-          <Pending query={query} doing="Opening the document" />
-        </>
+        children
       )}
     </Drawer>
   );

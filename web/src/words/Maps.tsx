@@ -9,7 +9,7 @@ import { styleMarks } from "../plot/styling";
 import { toggled, useApp } from "../state/app";
 import type { WordProps } from "./Questions";
 
-const [MAPPED, LINKED] = [70, 8];
+const [MAPPED, LINKED] = [50, 8];
 const NOTHING: number[] = [];
 
 export function NeighbourMap({ space, word }: WordProps) {

@@ -1,0 +1,57 @@
+"""Calling the library with a command's arguments, and showing what comes back."""
+
+import inspect
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+import firth
+from firth.cli.options import FIGURES
+from firth.cli.output import Output, tell
+from firth.errors import require_choice
+
+_WORD_LISTS = ("words", "stop_words")
+
+
+class Command:
+    """`given` holds the command's arguments, which have the names of the library's."""
+
+    def __init__(self, given: dict[str, Any], *, figures: bool = True) -> None:
+        self._given = given
+        self.out = Output(given["file_format"], given["output"], FIGURES * figures)
+        self.corpus = firth.load(given["corpus"])
+
+    def options(self, *functions: Callable[..., Any]) -> dict[str, Any]:
+        """Return those of the given arguments that the functions take."""
+        names = {name for own in functions for name in inspect.signature(own).parameters}
+        found = {k: v for k, v in self._given.items() if k in names - {"corpus"} and v is not None}
+        for name in (name for name in _WORD_LISTS if isinstance(found.get(name), str)):
+            found[name] = True if found[name] == "builtin" else Path(found[name])
+        self.out.spare(*(v for v in found.values() if isinstance(v, Path)), corpus=self.corpus)
+        return found
+
+    def call(self, function: Callable[..., Any], *passed_on: Callable[..., Any]) -> Any:
+        return function(self.corpus, **self.options(function, *passed_on))
+
+    def show(
+        self, table: pl.DataFrame, *, brief: list[str] | None = None, whole: bool = False
+    ) -> None:
+        """On screen, a wide table has only its `brief` columns."""
+        shown = table.select(brief) if brief and self.out.format == "table" else table
+        top = self._given.get("top")
+        self.out.result(
+            shown, 0 if whole and top is None else top, lambda path: firth.plot(table, path)
+        )
+        if shown.width < table.width:
+            tell("--format csv or -o FILE gives all the columns.")
+
+    def show_result(self, result: Any, table: str | None) -> None:
+        require_choice("--table", table or result.TABLES[0], result.TABLES)
+        if self.out.format in FIGURES:
+            return self.out.result(pl.DataFrame(), None, result.plot)
+        self.out.table(getattr(result, table or result.TABLES[0]), self._given["top"])
+        if table is None and self.out.format == "table":
+            tell(f"--table gives also: {', '.join(result.TABLES[1:])}.")
+        return None

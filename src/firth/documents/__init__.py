@@ -1,0 +1,1 @@
+"""Documents as vectors: their matrices, and the models made of those."""

@@ -1,0 +1,315 @@
+"""Predicting a label of the metadata from a document's words."""
+
+import os
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import product
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from firth import parallel
+from firth.corpus.corpus import Corpus
+from firth.corpus.filters import matching_documents
+from firth.corpus.layers import through
+from firth.corpus.saved_layers import saved_layers
+from firth.documents.folds import TEXTS, make_folds, make_units
+from firth.documents.matrix import with_metadata
+from firth.documents.representation import Recipe, Representation
+from firth.documents.results import Result
+from firth.documents.terms import Counting, Terms, WordList
+from firth.documents.weighting import Weighting
+from firth.errors import SettingError, TooFewTokensError, require_choice, require_whole
+from firth.language.normalization import stem
+from firth.language.word_classes import function_words
+from firth.numeric.arrays import Bools, Floats, Ints
+from firth.numeric.groups import one_hot
+from firth.numeric.resampling import share_intervals, sum_by
+from firth.plots.charts import Bars, Chart
+from firth.reading.metadata import free_names
+from firth.words.vector_reading import read_vectors
+from firth.words.vectors import WordVectors
+
+MOST_CLASSES = 200
+_MOST_STANDARDISED = 1000
+_TELLING = 15
+
+
+def classify(
+    corpus: Corpus,
+    label: str,
+    *,
+    train: str | None = None,
+    weighting: str | None = None,
+    dimensions: int | None = None,
+    vectors: WordVectors | str | os.PathLike[str] | None = None,
+    layer: str = "norm",
+    where: str | None = None,
+    n: int | Sequence[int] = 1,
+    min_documents: int = 1,
+    commonest: int | None = None,
+    words: WordList = None,
+    stop_words: WordList = None,
+    folds: int = 5,
+    together: str = TEXTS,
+    seed: int = 0,
+) -> "Classification":
+    """Learn the column `label` by logistic regression, test it, and predict where it is missing.
+
+    train       a condition: labelled documents that do not meet it are predicted, not learned from
+    weighting   as in `document_matrix`: by default tfidf, or relative for a list of `words`
+    dimensions  reduce by LSA first
+    vectors     average these word vectors, which may come from a larger corpus
+    together    what stays in one fold: "texts", the fragments of a text; "blocks" of them; or
+                the documents that share the value of a column, such as id
+    """
+    corpus, chosen = through(corpus, layer), matching_documents(corpus, where)
+    require_choice("label", label, ["source", *corpus.metadata_columns])
+    given = (
+        vectors if vectors is None or isinstance(vectors, WordVectors) else read_vectors(vectors)
+    )
+    scheme = Weighting.named(weighting or ("relative" if words else "tfidf"))
+    recipe = Recipe(scheme, min_documents, commonest, dimensions, given, seed)
+    chosen = np.ones(len(corpus.documents), np.bool_) if chosen is None else chosen
+    terms = Counting.of(layer, n, words, stop_words, corpus.language).in_corpus(corpus, chosen)
+    known = corpus.documents[label].is_not_null().to_numpy()
+    known = known if train is None else known & matching_documents(corpus, train)
+    documents = corpus.documents.drop("tokens").filter(chosen)
+    return Classification(
+        documents,
+        label,
+        known[chosen],
+        terms,
+        recipe,
+        require_whole("folds", folds, 2, 100),
+        together,
+    )
+
+
+def compare_normalizations(
+    corpus: Corpus, label: str, *, layers: Sequence[str] | None = None, **options: Any
+) -> pl.DataFrame:
+    """Classify on each layer, with all words, without function words and with those alone.
+
+    The layers are by default form, norm, stem, lemma and your own. `options` go to `classify`.
+    """
+    if layers is None:
+        has_stems = stem(pl.Series(["a"]), corpus.language) is not None
+        layers = ["form", "norm", *["stem"] * has_stems, "lemma", *saved_layers(corpus.path)]
+    choices: dict[str, dict[str, Any]] = {"all": {}}
+    if function_words(corpus.language) and not (options.get("words") or options.get("stop_words")):
+        choices |= {
+            "no function words": {"stop_words": True},
+            "only function words": {"words": True},
+        }
+    rows = (
+        classify(corpus, label, layer=layer, **options | choices[name]).summary.select(
+            pl.lit(layer).alias("layer"), pl.lit(name).alias("words"), pl.all()
+        )
+        for layer, name in product(layers, choices)
+    )
+    return pl.concat(rows)
+
+
+class _Model:
+    def __init__(self, recipe: Recipe, terms: Terms, classes: Ints, count: int) -> None:
+        from sklearn.linear_model import LogisticRegression
+
+        self.representation, self._count = Representation(recipe, terms), count
+        features = self.representation.transform(terms)
+        # Few features are put on one scale, as in stylometry. Many would then be mostly noise.
+        is_few = features.shape[1] <= _MOST_STANDARDISED
+        self._is_standardised = is_few and (
+            recipe.weighting.name == "relative" or isinstance(features, np.ndarray)
+        )
+        if self._is_standardised:
+            dense = _dense(features)
+            self._centre, self._scale = (
+                dense.mean(axis=0),
+                np.where(np.ptp(dense, axis=0) > 0, dense.std(axis=0), np.inf),
+            )
+        self._model = LogisticRegression(
+            C=1 if self._is_standardised else 30, class_weight="balanced", max_iter=300
+        )
+        self._model.fit(self._scaled(features), classes)
+
+    def chances(self, terms: Terms) -> Floats:
+        found = self._model.predict_proba(self._scaled(self.representation.transform(terms)))
+        return found @ one_hot(self._model.classes_, self._count)
+
+    def word_weights(self) -> Floats:
+        """Return how far each word speaks for each class."""
+        weights = self._model.coef_ if self._count > 2 else self._model.coef_ * [[-1], [1]]
+        features = self.representation.of_words()
+        return (
+            features
+            @ (
+                weights / self._scale
+                if isinstance(features, np.ndarray) and self._is_standardised
+                else weights
+            ).T
+        )
+
+    def _scaled(self, features: Any) -> Any:
+        from sklearn.preprocessing import normalize
+
+        return (
+            (_dense(features) - self._centre) / self._scale
+            if self._is_standardised
+            else normalize(features)
+        )
+
+
+def _dense(features: Any) -> Floats:
+    return features if isinstance(features, np.ndarray) else features.toarray()
+
+
+class Classification(Result):
+    """
+    summary      the cross-validated accuracy with its 95% interval, and the majority baseline
+    confusion    a row for each true label, and a column for each prediction
+    features     the words that speak most for each label
+    predictions  for the documents that were not learned from; none for one with no words
+    validation   what was predicted for each of the others while it was held out
+    """
+
+    TABLES = ("summary", "confusion", "features", "predictions", "validation")
+
+    def __init__(
+        self,
+        documents: pl.DataFrame,
+        label: str,
+        known: Bools,
+        terms: Terms,
+        recipe: Recipe,
+        folds: int,
+        together: str,
+    ) -> None:
+        self._documents, self._terms, self._recipe, self._folds, self._together = (
+            documents,
+            terms,
+            recipe,
+            folds,
+            together,
+        )
+        self._rows, self._others = (
+            np.flatnonzero(known & (terms.lengths > 0)),
+            np.flatnonzero(~known),
+        )
+        labels = documents[label][self._rows].cast(pl.String)
+        self._names, self._classes = (
+            labels.unique().sort(),
+            labels.rank("dense").to_numpy().astype(np.int64) - 1,
+        )
+        if len(self._names) < 2:
+            raise TooFewTokensError(f"The training documents need two values of {label} or more.")
+        if len(self._names) > MOST_CLASSES:
+            raise SettingError(
+                f"{label} has {len(self._names):,} values; at most {MOST_CLASSES} can be learned."
+            )
+
+    @cached_property
+    def summary(self) -> pl.DataFrame:
+        units, _, chances = self._held_out
+        right, sizes = chances.argmax(axis=1) == self._classes, np.bincount(self._classes)
+        low, high = share_intervals(
+            sum_by(units, one_hot(1 - right, 2), units.max() + 1), self._recipe.seed
+        )
+        table = {
+            "accuracy": right.mean(),
+            "low": low[0],
+            "high": high[0],
+            "balanced_accuracy": (np.bincount(self._classes, right) / sizes).mean(),
+            "baseline": sizes.max() / sizes.sum(),
+            "documents": len(right),
+            "features": len(self._model.representation.names),
+        }
+        return pl.DataFrame([table])
+
+    @property
+    def confusion(self) -> pl.DataFrame:
+        size = len(self._names)
+        counts = one_hot(self._classes).T @ one_hot(self._held_out[2].argmax(axis=1), size)
+        names = free_names(self._names, ["true"])
+        return pl.DataFrame(
+            {
+                "true": self._names,
+                **dict(zip(names.values(), counts.T.astype(np.int64), strict=True)),
+            }
+        )
+
+    @cached_property
+    def features(self) -> pl.DataFrame:
+        words, weights = self._model.representation.words, self._model.word_weights()
+        best = np.argsort(-weights, axis=0, kind="stable")[:_TELLING]
+        parts = (
+            pl.DataFrame(
+                {
+                    "label": name,
+                    "word": words.gather(best[:, k]),
+                    "weight": weights[best[:, k], k].astype(float),
+                }
+            )
+            for k, name in enumerate(self._names)
+        )
+        return pl.concat(parts).filter(pl.col("weight") > 0)
+
+    @cached_property
+    def predictions(self) -> pl.DataFrame:
+        terms = self._terms.rows(self._others)
+        chances = (
+            self._model.chances(terms) if len(self._others) else np.zeros((0, len(self._names)))
+        )
+        table = with_metadata(self._documents[self._others], **self._verdicts(chances))
+        return table.with_columns(
+            pl.when(pl.Series(terms.lengths > 0)).then(pl.col("prediction", "probability"))
+        )
+
+    @property
+    def validation(self) -> pl.DataFrame:
+        _, folds, chances = self._held_out
+        return with_metadata(self._documents[self._rows], **self._verdicts(chances), fold=folds + 1)
+
+    def chart(self) -> Chart:
+        shown = self.features.group_by("label", maintain_order=True).head(
+            max(1, 30 // len(self._names))
+        )
+        return Bars(
+            "The most telling words",
+            shown.select(label=pl.format("{}: {}", "label", "word"), value="weight"),
+            "weight",
+        )
+
+    def _verdicts(self, chances: Floats) -> dict[str, Any]:
+        return {
+            "prediction": self._names.gather(chances.argmax(axis=1)),
+            "probability": chances.max(axis=1),
+        }
+
+    def _fit(self, kept: Ints) -> _Model:
+        return _Model(
+            self._recipe, self._terms.rows(self._rows[kept]), self._classes[kept], len(self._names)
+        )
+
+    @cached_property
+    def _model(self) -> _Model:
+        return self._fit(np.arange(len(self._rows)))
+
+    @cached_property
+    def _held_out(self) -> tuple[Ints, Ints, Floats]:
+        units = make_units(self._documents[self._rows], self._together, self._folds)
+        folds = make_folds(
+            units, self._classes, self._names.to_list(), self._folds, self._recipe.seed
+        )
+        chances = np.zeros((len(folds), len(self._names)))
+
+        def test(fold: int) -> None:
+            if np.ptp(self._classes[folds != fold]) == 0:
+                chances[folds == fold, self._classes[folds != fold][0]] = 1
+            else:
+                model = self._fit(np.flatnonzero(folds != fold))
+                chances[folds == fold] = model.chances(self._terms.rows(self._rows[folds == fold]))
+
+        parallel.run("Cross-validating", test, np.unique(folds).tolist())
+        return units, folds, chances

@@ -1,0 +1,148 @@
+"""Latent semantic analysis: a truncated SVD of documents by words."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from firth import progress
+from firth.corpus.corpus import Corpus
+from firth.documents.matrix import DocumentMatrix, with_metadata
+from firth.documents.results import Result, matrix_of, numbered
+from firth.errors import SettingError, TooFewTokensError, UnknownWordError, require_whole
+from firth.numeric.arrays import Floats, Sparse, unit_rows
+from firth.numeric.products import sparse_times_dense
+from firth.numeric.svd import right_singular_vectors
+from firth.plots.charts import Chart, Lines
+from firth.words.recipe import MOST_DIMENSIONS
+from firth.words.vectors import WordVectors
+
+USUAL_DIMENSIONS = 100
+_TOP_WORDS = 10
+
+
+def lsa(
+    source: Corpus | DocumentMatrix, dimensions: int | None = None, *, seed: int = 0, **options: Any
+) -> "LSA":
+    """Reduce a matrix to 100 dimensions, or as many as it allows.
+
+    Given a corpus, `options` go to `document_matrix`; the default weighting is tfidf.
+    """
+    return LSA(matrix_of(source, options, weighting="tfidf"), dimensions, seed)
+
+
+def fit_axes(matrix: Sparse, dimensions: int | None, seed: int) -> tuple[Floats, Floats]:
+    """Return the right singular vectors and their values."""
+    most = min(matrix.shape)
+    if (
+        dimensions is not None
+        and require_whole("dimensions", dimensions, 1, MOST_DIMENSIONS) > most
+    ):
+        raise SettingError(
+            f"{matrix.shape[0]:,} documents and {matrix.shape[1]:,} words allow at most {most:,} "
+            f"dimensions, not {dimensions:,}. Ask for fewer, or split the texts into more "
+            "documents."
+        )
+    if not matrix.data.any():
+        raise TooFewTokensError(
+            "No word carries any weight in this matrix. Choose another weighting."
+        )
+    with progress.task("Reducing the dimensions"):
+        return right_singular_vectors(matrix, dimensions or USUAL_DIMENSIONS, seed)
+
+
+class LSA(Result):
+    """
+    dimensions        each one's singular value, its share of the sum of squares, and the words
+                      at its two ends
+    documents, words  tables of coordinates: U S and V S
+    word_vectors      the words as `WordVectors`, to query and evaluate
+    """
+
+    TABLES = ("dimensions", "documents", "words")
+
+    def __init__(self, matrix: DocumentMatrix, dimensions: int | None, seed: int) -> None:
+        self.matrix = matrix
+        self._axes, self.singular_values = fit_axes(matrix.matrix, dimensions, seed)
+        self.settings = {**matrix.settings, "weighting": matrix.weighting, "seed": seed}
+
+    @cached_property
+    def document_vectors(self) -> WordVectors:
+        return WordVectors(
+            self.matrix.rows,
+            sparse_times_dense(self.matrix.matrix, self._axes),
+            settings={"method": "lsa"},
+        )
+
+    @cached_property
+    def word_vectors(self) -> WordVectors:
+        return WordVectors(
+            self.matrix.columns,
+            self._axes * self.singular_values,
+            settings={"method": "lsa", **self.settings},
+        )
+
+    @cached_property
+    def dimensions(self) -> pl.DataFrame:
+        words, count = pl.Series(self.matrix.columns), min(_TOP_WORDS, len(self._axes))
+
+        def end(values: Floats) -> pl.Series:
+            best = np.argpartition(-values, count - 1)[:count]
+            best = best[np.argsort(-values[best], kind="stable")]
+            return words.gather(best[values[best] > 1e-6])
+
+        shares = (
+            self.singular_values.astype(float) ** 2
+            / (self.matrix.matrix.data.astype(float) ** 2).sum()
+        )
+        return pl.DataFrame(
+            {
+                "dimension": np.arange(len(shares)) + 1,
+                "singular_value": self.singular_values.astype(float),
+                "share": shares,
+                "cumulative": shares.cumsum(),
+                "positive": [end(axis) for axis in self._axes.T],
+                "negative": [end(-axis) for axis in self._axes.T],
+            }
+        )
+
+    @property
+    def documents(self) -> pl.DataFrame:
+        return with_metadata(
+            self.matrix.documents, **numbered("dimension", self.document_vectors.array)
+        )
+
+    @property
+    def words(self) -> pl.DataFrame:
+        return pl.DataFrame(
+            {"word": self.matrix.columns, **numbered("dimension", self.word_vectors.array)}
+        )
+
+    def fold_in(self, texts: str | Sequence[str]) -> Floats:
+        """Return the coordinates of new texts, on the scale of `documents`."""
+        return sparse_times_dense(self.matrix.fold_in(texts), self._axes)
+
+    def similar(self, document: str, count: int = 10) -> pl.DataFrame:
+        """Return the documents nearest to one, which need share no word with it."""
+        row = self.matrix.row_of(document)
+        return self._nearest(
+            self.document_vectors.array[[row]], f"The document {document}", count, row
+        )
+
+    def search(self, text: str, count: int = 10) -> pl.DataFrame:
+        """Return the documents nearest to a text."""
+        return self._nearest(self.fold_in(text), "The query", count, -1)
+
+    def _nearest(self, wanted: Floats, subject: str, count: int, without: int) -> pl.DataFrame:
+        if not wanted.any():
+            raise UnknownWordError(f"{subject} has no word that carries weight in this matrix.")
+        cosines = unit_rows(self.document_vectors.array) @ unit_rows(wanted)[0]
+        best = np.argsort(-cosines, kind="stable")
+        best = best[best != without][: require_whole("count", count, 0) or None]
+        return with_metadata(self.matrix.documents[best], similarity=cosines[best].astype(float))
+
+    def chart(self) -> Chart:
+        table = self.dimensions.select(series=pl.lit("all"), x="dimension", value="singular_value")
+        return Lines("Scree plot", table, "singular value", "dimension")

@@ -1,0 +1,241 @@
+"""Documents by words."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from firth.corpus.corpus import Corpus
+from firth.corpus.counts import document_groups, words_only
+from firth.corpus.groups import By
+from firth.corpus.layers import through
+from firth.corpus.matrix import LabelledMatrix
+from firth.corpus.query import spelled_like
+from firth.documents.terms import Counting, Terms, WordList, choose_terms
+from firth.documents.weighting import Weighting
+from firth.errors import SettingError, UnknownWordError, require_whole
+from firth.numeric.arrays import Floats, Ints, Sparse
+from firth.numeric.products import sparse_times_dense
+from firth.numeric.resampling import sum_by
+from firth.reading.metadata import free_names
+from firth.words.vectors import WordVectors
+
+_SHARED_WORDS = 5
+
+
+def document_matrix(
+    corpus: Corpus,
+    *,
+    weighting: str = "count",
+    layer: str = "norm",
+    where: str | None = None,
+    by: By | None = None,
+    n: int | Sequence[int] = 1,
+    min_documents: int = 1,
+    commonest: int | None = None,
+    words: WordList = None,
+    stop_words: WordList = None,
+    tf: str | None = None,
+    base: str | int | None = None,
+) -> "DocumentMatrix":
+    """Return a row for each document, or each group `by`, and a column for each word.
+
+    weighting   count, binary, relative, tfidf (scikit-learn's), tfidf-textbook (with `tf` raw,
+                relative or log, and `base` "e" or 10), log-entropy or bm25
+    n           the lengths of n-grams, such as 2 or (1, 2)
+    commonest   only so many of the commonest columns
+    words       only these: True for the function words, a list, or a file
+    stop_words  all but these, given in the same ways; by default no word is left out
+    """
+    scheme, corpus = Weighting.named(weighting, tf, base), through(corpus, layer)
+    counting, groups = (
+        Counting.of(layer, n, words, stop_words, corpus.language),
+        document_groups(corpus, by, where),
+    )
+    chosen = groups.codes >= 0
+    terms = counting.in_corpus(corpus, chosen)
+    rows = corpus.documents.drop("source", "tokens").filter(chosen)
+    if by is not None:
+        used, codes = np.unique(groups.codes[chosen], return_inverse=True)
+        terms = Terms(
+            sum_by(codes, terms.counts, len(used)),
+            terms.labels,
+            sum_by(codes, terms.lengths, len(used)),
+        )
+        rows = groups.column(used).to_frame("id")
+    terms = terms.columns(choose_terms(terms, min_documents, commonest))
+    settings = {
+        "where": where,
+        "by": by,
+        "min_documents": min_documents,
+        "commonest": commonest,
+        **vars(counting),
+    }
+    counts = DocumentMatrix(
+        terms.counts, rows["id"].to_list(), terms.labels.to_list(), settings=settings,
+        documents=rows, _corpus=corpus, _terms=terms, _counting=counting,
+        _scheme=Weighting("count"),
+    )  # fmt: skip
+    return counts.weighted(scheme.name, tf=tf, base=base)
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class DocumentMatrix(LabelledMatrix):
+    """Made by `document_matrix`. `documents` has each row's id and metadata."""
+
+    documents: pl.DataFrame
+    _corpus: Corpus
+    _terms: Terms
+    _counting: Counting
+    _scheme: Weighting
+
+    @property
+    def lengths(self) -> Ints:
+        """The number of words in each row, whether or not they have a column."""
+        return self._terms.lengths
+
+    def weighted(
+        self, weighting: str, *, tf: str | None = None, base: str | int | None = None
+    ) -> "DocumentMatrix":
+        """Return the counts weighted. A matrix is weighted only once."""
+        self.require_counts(f"The weighting {weighting}")
+        scheme = Weighting.named(weighting, tf, base).fitted(self.matrix, self.lengths)
+        options: dict[str, Any] = {name: v for name, v in (("tf", tf), ("base", base)) if v}
+        values = scheme.apply(self.matrix, self.lengths)
+        return replace(
+            self,
+            matrix=values,
+            weighting=weighting,
+            settings=self.settings | options,
+            _scheme=scheme,
+        )
+
+    def require_counts(self, purpose: str) -> None:
+        if self.weighting != "count":
+            raise SettingError(
+                f"{purpose} needs counts, and this matrix holds {self.weighting} values. "
+                'Start from document_matrix(corpus, weighting="count").'
+            )
+
+    def explain(self, document: str, word: str) -> str:
+        """Return the calculation of one cell, with the real counts."""
+        row, column = self.row_of(document), self._terms.labels.index_of(word)
+        if column is None:
+            alike = spelled_like(word, self._terms.labels, np.ones(len(self.columns)))
+            raise UnknownWordError(f'"{word}" is not a column of this matrix.', alike)
+        return self._scheme.formula(self._terms.counts[row], int(self.lengths[row]), column)
+
+    def top_words(self, document: str, count: int = 20) -> pl.DataFrame:
+        """Return a document's weightiest words, each with its calculation."""
+        row = self.matrix[self.row_of(document)]
+        table = pl.DataFrame({"word": self._terms.labels.gather(row.indices), "weight": row.data})
+        table = table.sort("weight", "word", descending=[True, False]).head(
+            require_whole("count", count, 1)
+        )
+        formulas = [self.explain(document, word) for word in table["word"]]
+        return table.with_columns(formula=pl.Series(formulas, dtype=pl.String))
+
+    def fold_in(self, texts: str | Sequence[str]) -> Sparse:
+        """Return a row for each new text, with the columns and weights of this matrix."""
+        terms = self._counting.in_texts(self._corpus, texts).aligned(self._terms.labels)
+        return self._scheme.apply(terms.counts, terms.lengths)
+
+    def similar(self, document: str, count: int = 10) -> pl.DataFrame:
+        """Return the rows most like one: id, similarity (the cosine), shared words, metadata."""
+        row = self.row_of(document)
+        return self._nearest(self.matrix[row], f"The document {document}", count, row)
+
+    def search(self, text: str, count: int = 10) -> pl.DataFrame:
+        """Return the rows most like a text, in the same columns."""
+        return self._nearest(self.fold_in(text), "The query", count, None)
+
+    def averaged(self, vectors: WordVectors) -> WordVectors:
+        """Return each row as the mean of its words' unit vectors, weighted as in this matrix.
+
+        The result's `words` are the rows' ids. A row with no known word is all zeros.
+        """
+        means = average_vectors(self.matrix, self._terms.labels, vectors)
+        return WordVectors(self.rows, means, settings={"source": "documents", **self.settings})
+
+    @cached_property
+    def _norms(self) -> Floats:
+        return np.sqrt(np.asarray(self.matrix.astype(float).power(2).sum(axis=1)).ravel())
+
+    def row_of(self, document: str) -> int:
+        row = self.documents["id"].index_of(document)
+        if row is None:
+            raise SettingError(
+                f"There is no document {document!r} here. Ids look like {self.rows[0]!r}."
+            )
+        return row
+
+    def _nearest(self, row: Sparse, subject: str, count: int, without: int | None) -> pl.DataFrame:
+        wanted = row.toarray().ravel().astype(float)
+        if not wanted.any():
+            raise UnknownWordError(f"{subject} has no word that carries weight in this matrix.")
+        cosines = self.matrix @ wanted / np.maximum(self._norms * np.linalg.norm(wanted), 1e-300)
+        cosines[[] if without is None else [without]] = 0
+        best = np.argsort(-cosines, kind="stable")[: require_whole("count", count, 0) or None]
+        best = best[cosines[best] > 0]
+        shared = self.matrix[best].multiply(wanted).tocsr()
+        shared.eliminate_zeros()
+        words = [
+            self._terms.labels.gather(own.indices[np.argsort(-own.data)[:_SHARED_WORDS]])
+            for own in shared
+        ]
+        return with_metadata(
+            self.documents[best],
+            similarity=cosines[best].clip(max=1),
+            words=pl.Series(words, dtype=pl.List(pl.String)),
+        )
+
+
+def with_metadata(documents: pl.DataFrame, **columns: Any) -> pl.DataFrame:
+    """Put results between the documents' ids and their metadata."""
+    metadata = documents.drop("id")
+    metadata = metadata.rename(free_names(metadata.columns, columns))
+    return pl.DataFrame({"id": documents["id"], **columns}).hstack(metadata.get_columns())
+
+
+def average_vectors(weights: Sparse, labels: pl.Series, vectors: WordVectors) -> Floats:
+    vectors.dense("averaging")
+    places = vectors.places(labels.to_list())
+    untagged = (
+        vectors.places(labels.str.replace(r"(.)/[A-Z]+$", "$1").to_list())
+        if (places < 0).any()
+        else places
+    )
+    places = np.where(places < 0, untagged, places)
+    known = np.flatnonzero(places >= 0)
+    if not len(known):
+        raise UnknownWordError(
+            "These vectors have none of the documents' words. Give vectors of their language."
+        )
+    own = weights[:, known]
+    sums = sparse_times_dense(own, vectors.units(places[known]).astype(np.float32))
+    return sums / np.maximum(np.asarray(own.sum(axis=1), np.float32), 1e-30)
+
+
+def one_hot(corpus: Corpus, document: str, *, layer: str = "norm") -> LabelledMatrix:
+    """Return a row for each word of a document, in order, with a 1 in the column of its type."""
+    from scipy import sparse
+
+    corpus, number = through(corpus, layer), corpus.document_number(document)
+    words, (start, stop) = corpus.layer(layer), corpus.stream.document_bounds[number : number + 2]
+    own = corpus.stream.values_between(start, stop, words_only(words))
+    places = np.flatnonzero(own >= 0)
+    types, columns = np.unique(own[places], return_inverse=True)
+    matrix = sparse.csr_matrix(
+        (np.ones(len(places), np.int32), columns, np.arange(len(places) + 1)),
+        (len(places), len(types)),
+    )
+    return LabelledMatrix(
+        matrix,
+        corpus.token_ids(start + places).to_list(),
+        words.words.gather(types).to_list(),
+        "one-hot",
+        {"layer": layer},
+    )

@@ -1,0 +1,59 @@
+"""What the models of documents have in common."""
+
+import os
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import polars as pl
+
+from firth.corpus.corpus import Corpus
+from firth.documents.matrix import DocumentMatrix, document_matrix
+from firth.errors import SettingError
+from firth.numeric.arrays import Floats
+from firth.plots.charts import Chart
+from firth.plots.drawing import plot
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_MOST_KINDS = 10
+
+
+class Result:
+    """`TABLES` names the attributes that are tables, the main one first."""
+
+    TABLES: ClassVar[tuple[str, ...]]
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}, with the tables {', '.join(self.TABLES)}>"
+
+    def chart(self) -> Chart:
+        raise NotImplementedError
+
+    def plot(self, path: str | os.PathLike[str] | None = None) -> "Figure":
+        """Return a Matplotlib figure, and save it if a .png, .svg or .pdf `path` is given."""
+        return plot(self.chart(), path)
+
+
+def matrix_of(
+    source: Corpus | DocumentMatrix, given: dict[str, Any], **usual: Any
+) -> DocumentMatrix:
+    """Take a matrix as it is, or make one with the options `given`."""
+    if not isinstance(source, DocumentMatrix):
+        return document_matrix(source, **usual | {k: v for k, v in given.items() if v is not None})
+    if given:
+        raise SettingError(
+            f"{next(iter(given))} is an option for making a matrix, and this is one."
+        )
+    return source
+
+
+def numbered(name: str, values: Floats) -> dict[str, Floats]:
+    return {f"{name}_{k + 1}": column for k, column in enumerate(values.T)}
+
+
+def kinds_of(documents: pl.DataFrame) -> pl.Series:
+    """Return the first metadata with a few values, such as an author, to colour documents by."""
+    for column in documents.drop("id").get_columns():
+        if 1 < column.n_unique() <= min(_MOST_KINDS, len(column) - 1):
+            return column.cast(pl.String).alias("kind")
+    return pl.repeat("documents", len(documents), eager=True).alias("kind")

@@ -1,0 +1,179 @@
+"""Counting the terms of documents, and choosing among them."""
+
+import os
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from firth.corpus.corpus import Corpus
+from firth.corpus.counts import LONGEST_NGRAM, count_ngrams, words_only
+from firth.corpus.fresh_texts import look_up_words, tokenize_like
+from firth.corpus.stream import TokenStream
+from firth.corpus.vocabulary import Layer
+from firth.errors import SettingError, TooFewTokensError, require_whole
+from firth.language.word_classes import function_words
+from firth.numeric.arrays import Bools, Ints, Sparse
+from firth.numeric.counting import tally
+from firth.reading.word_lists import read_list
+
+# True for the language's function words, or a list, or its file.
+WordList = bool | Iterable[str] | os.PathLike[str] | None
+
+
+class Terms(NamedTuple):
+    counts: Sparse
+    labels: pl.Series
+    lengths: Ints  # of the documents in words, before any was left out
+
+    def rows(self, rows: Ints) -> "Terms":
+        return Terms(self.counts[rows], self.labels, self.lengths[rows])
+
+    def columns(self, columns: Ints) -> "Terms":
+        if np.array_equal(columns, np.arange(len(self.labels))):
+            return self
+        return Terms(self.counts[:, columns], self.labels.gather(columns), self.lengths)
+
+    def aligned(self, labels: pl.Series) -> "Terms":
+        """Return the counts of other terms, 0 for those that these documents lack."""
+        from scipy import sparse
+
+        if labels is self.labels:
+            return self
+        places = labels.replace_strict(
+            self.labels,
+            np.arange(len(self.labels)),
+            default=len(self.labels),
+            return_dtype=pl.Int64,
+        )
+        padded = sparse.csr_matrix(
+            (self.counts.data, self.counts.indices, self.counts.indptr),
+            (len(self.lengths), len(self.labels) + 1),
+        )
+        return Terms(padded[:, places.to_numpy()], labels, self.lengths)
+
+
+@dataclass(frozen=True)
+class Counting:
+    """Which words of a layer count, and in runs of what lengths."""
+
+    layer: str
+    sizes: tuple[int, ...]
+    only: tuple[str, ...] | None
+    without: tuple[str, ...]
+
+    @classmethod
+    def of(
+        cls, layer: str, n: int | Sequence[int], words: WordList, stop_words: WordList, lang: str
+    ) -> "Counting":
+        sizes = sorted(
+            {
+                require_whole("n", size, 1, LONGEST_NGRAM)
+                for size in (n if isinstance(n, Sequence) else [n])
+            }
+        )
+        return cls(
+            layer, tuple(sizes or [1]), _listed(words, lang), _listed(stop_words, lang) or ()
+        )
+
+    def in_corpus(self, corpus: Corpus, documents: Bools) -> Terms:
+        layer = corpus.layer(self.layer)
+        return self.count(corpus.stream, layer, words_only(layer), self._wanted(corpus), documents)
+
+    def in_texts(self, corpus: Corpus, texts: str | Sequence[str]) -> Terms:
+        """Count in new texts, whose words are looked up in the corpus."""
+        given = pl.Series(
+            [texts] if isinstance(texts, str) else list(texts), dtype=pl.String
+        ).fill_null("")
+        layer, (stream, lexicon) = corpus.layer(self.layer), tokenize_like(corpus, given)
+        words = look_up_words(corpus, self.layer, lexicon)
+        is_word = np.where(
+            words >= 0, layer.is_word[words], (lexicon["word_class"] != "PUNCT").to_numpy()
+        )
+        words = np.where(words >= 0, words, len(layer))
+        return self.count(
+            stream,
+            layer,
+            np.where(is_word, words, -1),
+            self._wanted(corpus),
+            np.ones(len(given), np.bool_),
+        )
+
+    def count(
+        self, stream: TokenStream, layer: Layer, of_entry: Ints, wanted: Bools, documents: Bools
+    ) -> Terms:
+        """`of_entry` is -1 for what is no word, and `len(layer)` for one that the layer lacks."""
+        from scipy import sparse
+
+        kept = np.flatnonzero(wanted & layer.is_word)
+        numbers = np.full(len(layer) + 2, -1, np.int32)
+        numbers[kept] = np.arange(len(kept))
+        own, words = numbers[of_entry], layer.words.gather(kept)
+        parts = [count_ngrams(stream, own, len(kept), size, documents) for size in self.sizes]
+        counts = (
+            sparse.hstack([part.counts for part in parts], "csr") if parts[1:] else parts[0].counts
+        )
+        labels = [
+            part.labels(words, np.arange(len(part.parts))) if size > 1 else words
+            for part, size in zip(parts, self.sizes, strict=True)
+        ]
+        all_counted = self.sizes[0] == 1 and np.array_equal(own < 0, of_entry < 0)
+        plain = (
+            parts[0]
+            if all_counted
+            else count_ngrams(stream, np.minimum(of_entry, 0).astype(np.int32), 1, 1, documents)
+        )
+        lengths = np.diff(np.r_[0, plain.counts.data.cumsum(dtype=np.int64)][plain.counts.indptr])
+        return Terms(counts, pl.concat(labels).alias("word"), lengths)
+
+    def wanted(
+        self, layer: Layer, vocabulary: pl.DataFrame, norms: Callable[[pl.Series], pl.Series]
+    ) -> Bools:
+        """A list names a word by itself, or by the spelling that most of its tokens have."""
+
+        def listed(names: tuple[str, ...]) -> Bools:
+            given = pl.Series(names, dtype=pl.String)
+            spelled = (
+                vocabulary["norm"].is_in(norms(given).implode()).to_numpy()
+                * vocabulary["count"].to_numpy()
+            )
+            return (
+                2 * np.bincount(layer.of_entry, spelled, len(layer)) > layer.counts
+            ) | layer.words.is_in(given.implode()).to_numpy()
+
+        wanted = np.ones(len(layer), np.bool_) if self.only is None else listed(self.only)
+        return wanted & ~listed(self.without) if self.without else wanted
+
+    def _wanted(self, corpus: Corpus) -> Bools:
+        return self.wanted(corpus.layer(self.layer), corpus.vocabulary, corpus.norms)
+
+
+def choose_terms(terms: Terms, min_documents: int, commonest: int | None) -> Ints:
+    """Return the columns that enough documents have; with `commonest`, the commonest of them."""
+    counts, width = terms.counts, len(terms.labels)
+    kept = np.flatnonzero(
+        tally(counts.indices, width) >= require_whole("min_documents", min_documents, 1)
+    )
+    if commonest is not None:
+        totals = np.bincount(counts.indices, counts.data, width)
+        kept = kept[
+            np.argsort(-totals[kept], kind="stable")[: require_whole("commonest", commonest, 1)]
+        ]
+    if not len(kept):
+        raise TooFewTokensError(
+            f"No word is left that occurs in {min_documents} of these documents. "
+            "Lower min_documents, or leave fewer words out."
+        )
+    return kept
+
+
+def _listed(words: WordList, lang: str) -> tuple[str, ...] | None:
+    if words is None or words is False:
+        return None
+    if words is not True:
+        return tuple(sorted(read_list(words) if isinstance(words, str | os.PathLike) else words))
+    if (known := function_words(lang)) is None:
+        raise SettingError(f"Firth has no function words for the language {lang!r}. Give a list.")
+    return tuple(sorted(known))

@@ -1,0 +1,95 @@
+"""Firth's representations as a scikit-learn transformer."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+import polars as pl
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.utils.validation import check_is_fitted
+
+from firth.corpus.counts import words_only
+from firth.corpus.fresh_texts import tokenize_texts
+from firth.corpus.vocabulary import VocabularyBuilder, layer_values, make_layer
+from firth.documents.representation import Recipe, Representation
+from firth.documents.terms import Counting, Terms, WordList
+from firth.documents.weighting import Weighting
+from firth.errors import SettingError, require_choice
+from firth.language.languages import language_code
+from firth.language.normalization import normalize
+from firth.words.vectors import WordVectors
+
+
+class DocumentVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
+    """Turns a list of texts into features, for a scikit-learn pipeline.
+
+    The options are those of `document_matrix`. With `dimensions` the result is reduced by LSA;
+    with `vectors` it is their weighted mean.
+    """
+
+    def __init__(
+        self,
+        lang: str = "en",
+        *,
+        weighting: str = "tfidf",
+        layer: str = "norm",
+        n: int | Sequence[int] = 1,
+        min_documents: int = 1,
+        commonest: int | None = None,
+        words: WordList = None,
+        stop_words: WordList = None,
+        tf: str | None = None,
+        base: str | int | None = None,
+        dimensions: int | None = None,
+        vectors: WordVectors | None = None,
+        seed: int = 0,
+    ) -> None:
+        self.lang, self.weighting, self.layer, self.n = lang, weighting, layer, n
+        self.min_documents, self.commonest, self.words, self.stop_words = (
+            min_documents,
+            commonest,
+            words,
+            stop_words,
+        )
+        self.tf, self.base, self.dimensions, self.vectors, self.seed = (
+            tf,
+            base,
+            dimensions,
+            vectors,
+            seed,
+        )
+
+    def fit(self, texts: Iterable[str], _labels: Any = None) -> "DocumentVectorizer":
+        self.fit_transform(texts)
+        return self
+
+    def fit_transform(self, texts: Iterable[str], _labels: Any = None) -> Any:
+        terms, weighting = self._terms(texts), Weighting.named(self.weighting, self.tf, self.base)
+        recipe = Recipe(
+            weighting, self.min_documents, self.commonest, self.dimensions, self.vectors, self.seed
+        )
+        self.representation_ = Representation(recipe, terms)
+        return self.representation_.transform(terms)
+
+    def transform(self, texts: Iterable[str]) -> Any:
+        check_is_fitted(self)
+        return self.representation_.transform(self._terms(texts))
+
+    def get_feature_names_out(self, _names: Any = None) -> Any:
+        check_is_fitted(self)
+        return self.representation_.names.to_numpy()
+
+    def _terms(self, texts: Iterable[str]) -> Terms:
+        given, lang = list(texts), language_code(self.lang)
+        if isinstance(texts, str) or not given or not all(isinstance(text, str) for text in given):
+            raise SettingError("Give a list of texts, each a string.")
+        require_choice("layer", self.layer, ("form", "norm", "lemma", "stem"))
+        stream, lexicon = tokenize_texts(pl.Series(given, dtype=pl.String), lang)
+        builder = VocabularyBuilder(lang)
+        entries, vocabulary = builder.add(lexicon), builder.table()
+        layer = make_layer(vocabulary, self.layer, layer_values(vocabulary, self.layer, lang))
+        counting = Counting.of(self.layer, self.n, self.words, self.stop_words, lang)
+        wanted = counting.wanted(layer, vocabulary, lambda forms: normalize(forms, lang))
+        return counting.count(
+            stream, layer, words_only(layer)[entries], wanted, np.ones(len(given), np.bool_)
+        )

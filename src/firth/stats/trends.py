@@ -1,0 +1,110 @@
+"""Frequency over time, or in any other groups."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import polars as pl
+
+from firth.corpus.corpus import Corpus
+from firth.corpus.counts import document_groups, document_lengths
+from firth.corpus.groups import By, Groups, whole_texts
+from firth.corpus.layers import through
+from firth.corpus.query import as_words
+from firth.corpus.search import search
+from firth.errors import SettingError, require_whole
+from firth.numeric.arrays import Floats, Ints
+
+_PERIODS = 40
+
+
+def trend(
+    corpus: Corpus,
+    words: str | Sequence[str],
+    *,
+    by: By | None = None,
+    step: float | None = None,
+    smooth: int = 0,
+    layer: str = "type",
+    where: str | None = None,
+) -> pl.DataFrame:
+    """Return the frequency per million of each word or phrase in each group, with a 95% interval.
+
+    `by` is by default the column year, or else a date. `smooth` pools each period with so many on
+    either side; count, words and documents remain the period's own. The interval is Poisson's,
+    widened as far as the documents differ from each other.
+    """
+    from scipy.special import gammaincinv
+
+    corpus, smooth = through(corpus, layer), require_whole("smooth", smooth, 0, 1000)
+    groups = document_groups(corpus, by or time_column(corpus), where, step, periods=_PERIODS)
+    if smooth and not groups.ordered:
+        raise SettingError("Only periods can be smoothed, and these groups follow no order.")
+    units, codes = units_of(corpus, groups)
+    lengths = _by_unit(units, document_lengths(corpus, corpus.layer(layer)), len(codes))
+    tables = []
+    for word in as_words(words):
+        counts = unit_counts(corpus, word, layer, units, len(codes))
+        moments = (
+            counts,
+            lengths,
+            lengths > 0,
+            counts * counts,
+            counts * lengths,
+            lengths * lengths,
+        )
+        own = np.array([np.bincount(codes, values, len(groups.names)) for values in moments])
+        kept = np.flatnonzero(own[1])
+        pooled = np.array([np.convolve(row, np.ones(2 * smooth + 1))[kept + smooth] for row in own])
+        hits, size, spread = pooled[0], pooled[1] / 1e6, _overdispersion(*pooled)
+        table = {
+            "word": word,
+            "group": groups.column(kept),
+            **dict(
+                zip(("count", "words", "documents"), own[:3, kept].astype(np.int64), strict=True)
+            ),
+            "per_million": hits / size,
+            "low": np.nan_to_num(gammaincinv(hits / spread, 0.025)) * spread / size,
+            "high": gammaincinv(hits / spread + 1, 0.975) * spread / size,
+        }
+        tables.append(pl.DataFrame(table))
+    return pl.concat(tables)
+
+
+def time_column(corpus: Corpus) -> str:
+    columns = corpus.documents.select(corpus.metadata_columns).get_columns()
+    dates = [
+        c.name for c in columns if c.name in ("year", "date", "decade") or c.dtype.is_temporal()
+    ]
+    if not dates:
+        listed = ", ".join(corpus.metadata_columns) or "none; add some with --metadata"
+        raise SettingError(f"Say by which column to count. The corpus's columns are: {listed}.")
+    return min(dates, key=lambda name: name != "year")
+
+
+def units_of(corpus: Corpus, groups: Groups) -> tuple[Ints, Ints]:
+    """Join the fragments of a text within a group. Return each document's unit, or -1, and
+    each unit's group."""
+    inside, units = groups.codes >= 0, np.full(len(groups.codes), -1)
+    keys = whole_texts(corpus.documents)[inside] * len(groups.names) + groups.codes[inside]
+    found, units[inside] = np.unique(keys, return_inverse=True)
+    return units, found % len(groups.names)
+
+
+def unit_counts(
+    corpus: Corpus, word: str | Sequence[str], layer: str, units: Ints, size: int
+) -> Floats:
+    documents = corpus.stream.documents_at(search(corpus, word, layer, None).first)
+    return _by_unit(units[documents], np.ones(len(documents)), size)
+
+
+def _by_unit(units: Ints, values: Floats, size: int) -> Floats:
+    return np.bincount(units + 1, values, size + 1)[1:].astype(np.float64)
+
+
+def _overdispersion(
+    hits: Floats, size: Floats, units: Floats, cc: Floats, cw: Floats, ww: Floats
+) -> Floats:
+    """Return the variance of the count between documents, over Poisson's; at least 1."""
+    rate = hits / size
+    variance = (cc - 2 * rate * cw + rate**2 * ww) * units / np.maximum(units - 1, 1)
+    return np.maximum(variance / np.maximum(hits, 1), 1)

@@ -1,0 +1,57 @@
+import json
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+import firth
+
+FORM = {
+    "word": "bank",
+    "words": "",
+    "text": "otter",
+    "document": "d1",
+    "label": "topic",
+    "commonest": "8",
+}
+
+
+@pytest.mark.parametrize("page", ["words", "contrast", "documents"])
+def test_every_tool_gives_a_table(app, page):
+    app.open(
+        None, page=page, form=json.dumps({**FORM, "words": "loan, the bank" * (page == "words")})
+    )
+    for name in app.page.get_by_role("tab").all_inner_texts():
+        app.tab(name)
+        expect(app.page.get_by_role("alert")).to_have_count(0)
+        assert app.page.locator("tbody tr").count(), name
+
+
+def test_a_keyword_leads_to_its_lines_and_their_document(app, corpus):
+    app.open(None, page="contrast").field("Groups").select_option("(conditions)")
+    app.field("Conditions").fill("topic = 'money'")
+    app.field("Conditions").press("Enter")
+    words = firth.keywords(corpus, "topic = 'money'")["word"].to_list()
+    assert [row["word"] for row in app.settle().table()] == words
+    assert set(app.plot("Keywords").texts()) >= set(words[:5])
+    row = app.page.locator("tbody tr").first
+    row.hover()
+    assert row.get_by_role("button").all_inner_texts() == [
+        words[0],
+        "lines",
+        "neighbours",
+        "clouds",
+    ]
+    row.get_by_role("button", name="lines").click()
+    app.settle().field("Sort by").select_option("right")
+    lines = firth.concordance(corpus, words[0], sort="right")
+    assert [line["id"] for line in app.settle().table()] == lines["id"].to_list()
+    app.button("Next page").click()
+    app.settle().lines.first.click()
+    expect(app.page.get_by_role("dialog")).to_have_accessible_name(lines["id"][100])
+    expect(app.page.locator(".document mark")).to_have_text(re.compile(words[0], re.I))
+
+
+def test_a_link_opens_no_file(app, tmp_path):
+    request = {"tool": "delta", "arguments": {"stop_words": str(tmp_path / "secret.txt")}}
+    assert "takes no files" in app.page.request.post(f"{app.url}api/report", data=request).text()

@@ -1,0 +1,161 @@
+/** The charts of src/firth/plots/charts.py. */
+
+import { max } from "d3-array";
+import { useCallback, useMemo } from "preact/hooks";
+import type { ChartOf } from "../api/types";
+import { shown } from "../format";
+import { Bars } from "../plot/Bars";
+import { Chart, type Scene } from "../plot/Chart";
+import type { Size } from "../plot/Figure";
+import type { Label } from "../plot/labels";
+import { Legend } from "../plot/Legend";
+import { Lines, type Series } from "../plot/Lines";
+import { shortened, textWidth } from "../plot/painter";
+import { Scatter } from "../plot/Scatter";
+import { colourKey, keyEntriesOf, styleMarks } from "../plot/styling";
+import { useApp } from "../state/app";
+import type { Theme } from "../state/theme";
+
+interface Props {
+  chart: ChartOf;
+}
+
+const [MOST_LABELS, LEAF] = [250, 15];
+const NOTHING: number[] = [];
+const kindsOf = ({ table }: ChartOf) => ({
+  name: "kind",
+  numeric: false,
+  values: table.map((row) => row.kind ?? null),
+});
+
+export function Drawn({ chart }: Props) {
+  const Kind = { Lines: Curves, Points, Bars: Columns, Tree }[chart.kind];
+  return <Kind chart={chart} />;
+}
+
+function Curves({ chart }: Props) {
+  const { theme } = useApp();
+  const { title, table, up, across, apart, logarithmic } = chart;
+  const parts = useMemo(() => {
+    const groups =
+      table[0]?.group === undefined ? undefined : [...new Set(table.map((row) => row.group!))];
+    const series = [...new Set(table.map((row) => row.series!))].map((label, k): Series => ({
+      label,
+      colour: theme.categories[k % theme.categories.length],
+      points: table
+        .filter((row) => row.series === label)
+        .map(({ group, x, value, low, high }) => ({
+          ...{ x: groups?.indexOf(group!) ?? x!, y: value!, low, high },
+          tip: `${label}, ${group ?? x}: ${shown(value)}`,
+        })),
+    }));
+    return { groups, series };
+  }, [table, theme]);
+  return <Lines name={title} up={up!} {...{ across, apart, logarithmic, ...parts }} />;
+}
+
+function Columns({ chart }: Props) {
+  const { theme } = useApp();
+  const bars = chart.table.map(({ label, value }) => ({
+    label: label!,
+    note: shown(value),
+    parts: [{ value: value!, colour: theme.categories[Number(value! < 0)] }],
+  }));
+  return (
+    <>
+      <h3>
+        {chart.title} <span class="aside">{chart.across}</span>
+      </h3>
+      <div class="scroll">
+        <Bars name={chart.title} bars={bars} />
+      </div>
+    </>
+  );
+}
+
+function Points({ chart }: Props) {
+  const { theme } = useApp();
+  const { table, title, across, up } = chart;
+  const { channels, ...look } = useMemo(() => {
+    const channels = { colour: kindsOf(chart) };
+    const style = { colour: theme.ink, size: 11 };
+    const labels = table.flatMap(({ label }, anchor): Label[] =>
+      label ? [{ anchor, texts: [label], style, place: "beside" }] : [],
+    );
+    return {
+      ...{ channels, x: table.map(({ x }) => x!), y: table.map(({ y }) => y!) },
+      styles: styleMarks(table.length, channels, theme),
+      labels: labels.slice(0, MOST_LABELS),
+      keyEntries: keyEntriesOf(channels, theme),
+    };
+  }, [chart, table, theme]);
+  const tooltip = (k: number) => <bdi>{table[k].label ?? table[k].kind}</bdi>;
+  return (
+    <>
+      {across && (
+        <p class="aside">
+          Across: {across}
+          {up && `. Up: ${up}`}.
+        </p>
+      )}
+      <Scatter
+        name={title}
+        selection={NOTHING}
+        onSelect={() => undefined}
+        {...{ tooltip, ...look }}
+      />
+      <div class="bar foot">
+        <Legend channels={channels} selection={NOTHING} onSelect={() => undefined} />
+      </div>
+    </>
+  );
+}
+
+function Tree({ chart }: Props) {
+  const { table, branches = [], title } = chart;
+  const scene = useCallback(
+    ({ width }: Size, theme: Theme): Scene => {
+      const style = { size: 11, align: "end" as const, colour: theme.ink };
+      const left = Math.min(max(table, (row) => textWidth(row.label!, style)) ?? 0, width / 2) + 20;
+      const scale = (width - left - 10) / (max(branches.flat(), ([height]) => height) || 1);
+      const y = (place: number) => (place + 1) * LEAF;
+      return {
+        regions: table.map(({ label, kind }, k) => ({
+          ...{ x: 1, y: y(k - 0.5), width: left - 2, height: LEAF },
+          tip: () => `${label} (${kind})`,
+        })),
+        draw(painter) {
+          for (const branch of branches)
+            painter.line(
+              branch.map(([height, place]) => [left + height * scale, y(place)]),
+              theme.faint,
+            );
+          table.forEach(({ label }, k) =>
+            painter.text(shortened(label!, left - 16, style), left - 14, y(k), style),
+          );
+          const dots = {
+            x: table.map(() => left - 6),
+            y: table.map((_, k) => y(k)),
+            radius: table.map(() => 3.5),
+          };
+          for (const { members, colour } of colourKey(kindsOf(chart), theme))
+            painter.marks(dots, members, 0, colour, 1);
+        },
+      };
+    },
+    [chart, table, branches],
+  );
+  const channels = useMemo(() => ({ colour: kindsOf(chart) }), [chart]);
+  return (
+    <>
+      <div class="scroll">
+        <div class="panel" style={{ height: `${(table.length + 1) * LEAF}px` }}>
+          <Chart name={title} scene={scene} />
+        </div>
+      </div>
+      <div class="bar foot">
+        <Legend channels={channels} selection={NOTHING} onSelect={() => undefined} />
+      </div>
+    </>
+  );
+}
