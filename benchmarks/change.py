@@ -39,7 +39,7 @@ def planted(table: pl.DataFrame) -> pl.DataFrame:
 def main(folder: Path) -> None:
     corpus, p = firth.build(shuffled(), folder / "shuffled.firth", lang="en"), []
     by, random = "year0 < 1900", np.random.default_rng(0)
-    words = firth.rank_words(corpus, WORDS, by=by)["word"].sort().to_list()
+    words = firth.rank_words(corpus, count=WORDS, by=by)["word"].sort().to_list()
     # Words are not independent within one shuffle, so there are many shuffles of few words.
     for n in range(SHUFFLES):
         some = random.choice(words, WORDS_A_SHUFFLE, replace=False).tolist()

@@ -1,10 +1,10 @@
 from .clouds.cloud import Cloud as Cloud
 from .clouds.grid import Grid as Grid
+from .clouds.many_words import study_words as study_words
 from .clouds.ranking import rank_words as rank_words
 from .clouds.senses import Senses as Senses
 from .clouds.study import Study as Study
 from .clouds.study import study as study
-from .corpus.building import build as build
 from .corpus.corpus import Corpus as Corpus
 from .corpus.corpus import load as load
 from .corpus.inspection import merged_forms as merged_forms
@@ -13,6 +13,7 @@ from .corpus.inspection import suspect_lemmas as suspect_lemmas
 from .corpus.layers import add_layer as add_layer
 from .corpus.layers import remove_layer as remove_layer
 from .corpus.matrix import LabelledMatrix as LabelledMatrix
+from .dask_cluster import cluster as cluster
 from .documents.classification import classify as classify
 from .documents.classification import compare_normalizations as compare_normalizations
 from .documents.clustering import cluster_documents as cluster_documents
@@ -25,7 +26,16 @@ from .documents.matrix import document_matrix as document_matrix
 from .documents.matrix import one_hot as one_hot
 from .documents.vectorizer import DocumentVectorizer as DocumentVectorizer
 from .errors import FirthError as FirthError
+from .exchange.nephosem import read_pac as read_pac
+from .exchange.nephosem import read_vocabulary as read_vocabulary
+from .exchange.nephosem import write_pac as write_pac
+from .exchange.nephosem import write_vocabulary as write_vocabulary
+from .exchange.nephovis import read_nephovis as read_nephovis
+from .exchange.nephovis_export import write_nephovis as write_nephovis
+from .origins import provenance as provenance
 from .plots.drawing import plot as plot
+from .preparing import add as add
+from .preparing import build as build
 from .stats.collocation import collocations as collocations
 from .stats.concordance import concordance as concordance
 from .stats.differences import difference as difference

@@ -16,6 +16,10 @@ class StoreError(FirthError):
     """A folder is not a corpus that this version can open or replace."""
 
 
+class ClusterError(FirthError):
+    """A Dask cluster cannot do the work."""
+
+
 class SettingError(FirthError, ValueError):
     """An option has a value that cannot be used."""
 
@@ -26,6 +30,10 @@ class MissingExtraError(FirthError):
 
 class TooFewTokensError(FirthError):
     """There are not enough occurrences to draw a cloud."""
+
+
+class TooManyTokensError(SettingError):
+    """A sample is too large for what is asked of it."""
 
 
 class UnknownWordError(FirthError):

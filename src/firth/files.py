@@ -48,3 +48,9 @@ def require_writable(path: Path) -> None:
         raise InputError(f"Cannot write {path}: it is a folder. Give a file name.")
     if not path.parent.is_dir():
         raise InputError(f"Cannot write {path}: the folder {path.parent} does not exist.")
+
+
+def file_version(path: Path) -> dict[str, int]:
+    """Return what changes whenever a file does."""
+    facts = path.stat()
+    return {"size": facts.st_size, "written": facts.st_mtime_ns, "changed": facts.st_ctime_ns}

@@ -164,7 +164,7 @@ def test_the_commands(changing, run, tmp_path):
     )
     assert status == 0 and "1950–1999" in out and "p = 0.001" in err
     assert run("change", changing.path, "bank", "--by", "year", "-o", "a.svg")[0] == 0
-    assert "1990–1999" in (tmp_path / "a.svg").read_text(encoding="utf-8")
+    assert "1980–1999" in (tmp_path / "a.svg").read_text(encoding="utf-8")
     assert "columns are: document, year" in run("change", changing.path, "bank")[2]
     assert (
         run("rank", changing.path, "seal", "bank", "--by", "year", "--format", "csv")[1]

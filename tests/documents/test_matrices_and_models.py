@@ -169,7 +169,9 @@ def test_unlabelled_documents_are_predicted_from_any_representation(banks, tmp_p
         for k, d in enumerate(bank_documents())
     ]
     options = (
-        {"vectors": firth.train_vectors(banks, method="svd", dimensions=5)} if options == "vectors" else options
+        {"vectors": firth.train_vectors(banks, method="svd", dimensions=5)}
+        if options == "vectors"
+        else options
     )
     result = firth.classify(
         build([*rows, {"id": "empty", "text": ""}], tmp_path), "topic", **options

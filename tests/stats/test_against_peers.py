@@ -62,7 +62,9 @@ def test_variety(corpus):
 
 def test_spectrum_and_growth(corpus):
     assert firth.spectrum(corpus).rows() == list(map(tuple, R["spectrum"]))
-    growth = firth.growth(corpus, steps=10_000).filter(pl.col("tokens").is_in([n for n, *_ in R["growth"]]))
+    growth = firth.growth(corpus, steps=10_000).filter(
+        pl.col("tokens").is_in([n for n, *_ in R["growth"]])
+    )
     assert growth.drop("expected_types").rows() == list(map(tuple, R["growth"]))
     assert_allclose(growth["expected_types"], R["expected_types"], atol=1e-5)
 

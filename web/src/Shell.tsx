@@ -9,6 +9,7 @@ import { HelpPage } from "./pages/HelpPage";
 import { Settings } from "./pages/Settings";
 import { StartPage } from "./pages/StartPage";
 import { StudyPage } from "./pages/StudyPage";
+import { Methods } from "./parts/Methods";
 import { Activity, Pending } from "./parts/Status";
 import { Tooltip } from "./parts/Term";
 import { WordBox } from "./parts/WordBox";
@@ -59,7 +60,7 @@ export function Shell({ toggleTheme, onSample }: Props) {
     if (view.page === "help") return <HelpPage />;
     if (query?.data && "corpora" in query.data)
       return <BuildPage corpora={query.data.corpora} onReady={() => query.start()} />;
-    if (corpus && ofCorpus) return <CorpusPage corpus={corpus} />;
+    if (corpus && ofCorpus && !corpus.imported) return <CorpusPage corpus={corpus} />;
     if (studying) return <StudyPage onSample={onSample} />;
     return corpus ? (
       <StartPage corpus={corpus} />
@@ -87,8 +88,9 @@ export function Shell({ toggleTheme, onSample }: Props) {
           </span>
           {problem && <span role="alert">{problem}</span>}
           <Activity />
-          {studying && corpus && (
+          {studying && corpus && !corpus.imported && (
             <>
+              <Methods />
               <button onClick={() => setSettingsOpen(true)}>Settings</button>
               <button
                 title="One HTML file that works offline, with the sampled lines only"

@@ -113,8 +113,10 @@ def rank(
     out, opened = Output(file_format, output), firth.load(corpus)
     out.spare(word_file, corpus=opened)
     given = [*(words or []), *(read_list(word_file) if word_file else [])]
-    chosen = given if words or word_file else count
+    chosen = given if words or word_file else None
     out.table(
-        firth.rank_words(opened, chosen, by=by, tokens=tokens, where=where, layer=layer, seed=seed),
+        firth.rank_words(
+            opened, chosen, count=count, by=by, tokens=tokens, where=where, layer=layer, seed=seed
+        ),
         top,
     )

@@ -5,18 +5,28 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from firth.cli.options import CorpusPath, Format, Lang, Split, TableFile, Tagger, Top
+from firth.cli.options import CorpusPath, Format, Lang, Scheduler, Split, TableFile, Tagger, Top
 
 if TYPE_CHECKING:
     from firth.corpus.corpus import Corpus
 
+Sources = Annotated[
+    list[Path], typer.Argument(metavar="SOURCE...", help="Files, folders or archives.")
+]
+Metadata = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="TABLE|PATTERN", help='A table, or file names such as "{year}-{author}.txt".'
+    ),
+]
+Encoding = Annotated[
+    str | None, typer.Option(metavar="NAME", help="Such as cp1252. Detected if not given.")
+]
 _LISTED = 10
 
 
 def build(
-    sources: Annotated[
-        list[Path], typer.Argument(metavar="SOURCE...", help="Files, folders or archives.")
-    ],
+    sources: Sources,
     output: Annotated[
         Path, typer.Option("--output", "-o", metavar="CORPUS", help="The folder to make.")
     ],
@@ -26,16 +36,9 @@ def build(
         str | None,
         typer.Option(metavar="PATTERN", help='Lines that begin a document: "CHAPTER [IVXL]+".'),
     ] = None,
-    metadata: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="TABLE|PATTERN", help='A table, or file names such as "{year}-{author}.txt".'
-        ),
-    ] = None,
+    metadata: Metadata = None,
     tagger: Tagger = None,
-    encoding: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Such as cp1252. Detected if not given.")
-    ] = None,
+    encoding: Encoding = None,
     text_column: Annotated[
         str | None, typer.Option(metavar="NAME", help="The column that holds the text.")
     ] = None,
@@ -48,24 +51,32 @@ def build(
             metavar="NAME", help="The element that is a document, in XML or vertical text."
         ),
     ] = None,
+    scheduler: Scheduler = None,
 ) -> None:
     """Make a corpus from text files, Word, PDF, HTML, XML, tables, CoNLL-U or vertical text."""
+    options = {k: v for k, v in locals().items() if k not in ("sources", "output", "scheduler")}
     import firth
 
-    corpus = firth.build(
-        sources,
-        output,
-        lang=lang,
-        split=split,
-        headings=headings,
-        metadata=metadata,
-        tagger=tagger,
-        encoding=encoding,
-        text_column=text_column,
-        columns=columns,
-        element=element,
-    )
-    report_built(corpus)
+    with firth.cluster(scheduler):
+        report_built(firth.build(sources, output, **options))
+
+
+def add(
+    corpus: CorpusPath,
+    sources: Sources,
+    metadata: Metadata = None,
+    encoding: Encoding = None,
+    scheduler: Scheduler = None,
+) -> None:
+    """Add texts to a corpus. Files that it has already are passed over."""
+    import firth
+    from firth.cli.output import tell
+
+    before = firth.load(corpus).manifest.sizes["documents"]
+    with firth.cluster(scheduler):
+        result = firth.add(corpus, sources, metadata=metadata, encoding=encoding)
+    tell(f"Added {result.manifest.sizes['documents'] - before:,} documents.")
+    report_built(result)
 
 
 def report_built(corpus: "Corpus") -> None:
@@ -79,6 +90,8 @@ def report_built(corpus: "Corpus") -> None:
         f"Built {corpus.path.name}: {len(corpus.documents):,} documents, "
         f"{corpus.word_count:,} words, language {language}."
     )
+    if corpus.reused_shards:
+        tell(f"Reused {corpus.reused_shards:,} finished shards of an interrupted run.")
     for file in manifest.skipped[:_LISTED]:
         tell(f"Left out {file['name']}: {file['reason']}.")
     if len(manifest.skipped) > _LISTED:
@@ -98,6 +111,9 @@ def info(
     duplicates: Annotated[
         bool, typer.Option("--duplicates", help="List repeated documents.")
     ] = False,
+    check: Annotated[
+        bool, typer.Option("--check", help="Test every file for damage first.")
+    ] = False,
     top: Top = None,
     file_format: Format = None,
     output: TableFile = None,
@@ -111,10 +127,12 @@ def info(
 
     out, opened = Output(file_format, output), firth.load(corpus)
     out.spare(corpus=opened)
+    if check:
+        opened.check()
     if documents:
         out.table(opened.documents, top)
     elif files:
-        out.table(pl.DataFrame(opened.manifest.sources), top)
+        out.table(pl.DataFrame(opened.manifest.sources, ["name", "format", "encoding"]), top)
     elif duplicates:
         out.table(opened.duplicates, top)
     elif out.format != "table":

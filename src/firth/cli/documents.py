@@ -102,7 +102,7 @@ def similar(
     corpus: CorpusPath,
     document: Annotated[str | None, typer.Argument(metavar="[ID]", help="A document.")] = None,
     text: Annotated[str | None, typer.Option(metavar="WORDS", help="Or search for this.")] = None,
-    weighting: Weighting = "tfidf",
+    weighting: Weighting = "log-entropy",
     dimensions: Annotated[int | None, typer.Option(metavar="N", help="Search by LSA.")] = None,
     by: By = None,
     n: Lengths = None,

@@ -33,13 +33,16 @@ def explore(
     from firth.cli.corpus import report_built
     from firth.cli.output import tell
     from firth.corpus.building import build_nearby
-    from firth.corpus.corpus import load
+    from firth.corpus.corpus import Corpus, load
     from firth.corpus.manifest import is_corpus
+    from firth.exchange.nephovis import NephoVis, is_nephovis
     from firth.server.running import listen, serve
 
     with listen(port) as listener:
-        corpus = None
-        if (
+        corpus: Corpus | NephoVis | None = None
+        if sources and len(sources) == 1 and is_nephovis(sources[0]):
+            corpus = firth.read_nephovis(sources[0])
+        elif (
             sources
             and len(sources) == 1
             and (is_corpus(sources[0]) or sources[0].suffix == ".firth")

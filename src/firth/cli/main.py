@@ -10,6 +10,7 @@ from firth.cli import (
     change,
     corpus,
     documents,
+    exchange,
     explore,
     normalize,
     senses,
@@ -22,12 +23,14 @@ from firth.version import __version__
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (
-    *(explore.demo, explore.explore, corpus.build, corpus.info, study.study),
+    *(explore.demo, explore.explore, corpus.build, corpus.add, corpus.info, study.study),
     *(senses.senses, change.change, change.rank),
     *(statistics.kwic, statistics.freq, statistics.collocates, statistics.trend),
     *(statistics.richness, statistics.keywords, statistics.difference, normalize.normalize),
 ):
     app.command()(command)
+app.command()(exchange.export)
+app.command("import")(exchange.import_)
 app.add_typer(documents.app, name="documents")
 app.add_typer(vectors.app, name="vectors")
 
@@ -37,7 +40,10 @@ def firth(
     context: typer.Context,
     version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False,
 ) -> None:
-    """Firth shows how words are used. Start with: firth demo"""
+    """Firth shows how words are used. Start with: firth demo
+
+    Add --methods to any command for its settings, versions and a paragraph with references.
+    """
     if context.invoked_subcommand is None:
         typer.echo(f"firth {__version__}" if version else context.get_help())
 
@@ -47,10 +53,17 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             # Redirected output would otherwise follow the locale, and fail on Windows.
             stream.reconfigure(encoding="utf-8", errors="replace")
+    arguments = [argument for argument in sys.argv[1:] if argument != "--methods"]
     try:
-        app(prog_name="firth")
+        app(arguments, prog_name="firth")
     except FirthError as error:
         from firth.cli.output import tell
 
         tell(f"Error: {error}")
         sys.exit(2)
+    except SystemExit as stop:
+        if not stop.code and "--methods" in sys.argv:
+            from firth.cli.output import tell_origin
+
+            tell_origin(arguments)
+        raise

@@ -38,6 +38,9 @@ By = Annotated[
         help='Groups of documents: a column, or once for each group, such as "year < 1900".',
     ),
 ]
+Scheduler = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster's workers.")
+]
 Step = Annotated[float | None, typer.Option(metavar="N", help="The width of a period, such as 10.")]
 Seed = Annotated[int, typer.Option(metavar="N", help="Fixes every random choice.")]
 Top = Annotated[

@@ -1,5 +1,6 @@
 """Printing: results to standard output or a file, everything else to standard error."""
 
+import os
 import re
 import sys
 from collections.abc import Callable
@@ -16,6 +17,7 @@ from firth.cli.options import FIGURES
 from firth.errors import SettingError, require_choice
 from firth.exchange.tables import FILE_FORMATS, TEXT_FORMATS, table_text, write_table
 from firth.files import require_writable, saving
+from firth.origins import command_of, latest
 
 if TYPE_CHECKING:
     from firth.corpus.corpus import Corpus
@@ -34,17 +36,27 @@ def tell(message: str) -> None:
     print(plain(message).plain, file=sys.stderr, flush=True)
 
 
+def tell_origin(arguments: list[str]) -> None:
+    origin = latest.get()
+    tell(
+        f"\n{origin.text(command_of(['firth', *arguments]))}"
+        if origin
+        else "This command computes nothing to describe."
+    )
+
+
 def console() -> Console:
     return Console(highlight=False, width=None if sys.stdout.isatty() else _WIDTH_IN_FILES)
 
 
-def spare(path: Path | None, *inputs: Path | None, corpus: "Corpus | None" = None) -> None:
+def spare(path: Path | None, *inputs: Path | str | None, corpus: "Corpus | None" = None) -> None:
     """Refuse to save over what the result was made from."""
     if path is None or not path.exists():
         return
     sources = [] if corpus is None else corpus.manifest.sources
     is_source = any(file["name"].rpartition("/")[2] == path.name for file in sources)
-    if is_source or any(given and given.exists() and given.samefile(path) for given in inputs):
+    existing = (given for given in inputs if given and os.path.exists(given))  # noqa: PTH110
+    if is_source or any(map(path.samefile, existing)):
         raise SettingError(
             f"{path} is one of your input files, and was left as it is. Choose another name."
         )
@@ -74,7 +86,7 @@ class Output:
         self.format = suffix if suffix in known else file_format or "table"
         self.path = path
 
-    def spare(self, *inputs: Path | None, corpus: "Corpus | None" = None) -> None:
+    def spare(self, *inputs: Path | str | None, corpus: "Corpus | None" = None) -> None:
         spare(self.path, *inputs, corpus=corpus)
 
     def rows(self, top: int | None) -> int | None:

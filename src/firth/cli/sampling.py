@@ -36,7 +36,7 @@ Clusters = Annotated[
     str, typer.Option(metavar="groups|hdbscan|N", help="A handful of groups, HDBSCAN, or N groups.")
 ]
 GridFile = Annotated[
-    Path | None, typer.Option(metavar="FILE", help="A TOML file that changes the grid of models.")
+    str | None, typer.Option(metavar="FILE", help="A TOML file or line that changes the grid.")
 ]
 Model = Annotated[
     str | None, typer.Option(metavar="NAME", help='Only this model, such as "recommended".')
@@ -52,15 +52,19 @@ def sample_size(tokens: str) -> int | None:
     return None if tokens == "all" else int(tokens)
 
 
-def open_study(given: dict[str, Any], out: "Output") -> "Study":
-    """Call `firth.study` with those of a command's arguments that it takes."""
+def study_options(given: dict[str, Any]) -> dict[str, Any]:
+    """Return those of a command's arguments that are options of `firth.study`."""
     import inspect
 
     import firth
 
     names = inspect.signature(firth.study).parameters.keys() & given.keys() - {"corpus"}
-    options = {name: given[name] for name in names}
-    options["tokens"] = sample_size(given["tokens"])
+    return {**{name: given[name] for name in sorted(names)}, "tokens": sample_size(given["tokens"])}
+
+
+def open_study(given: dict[str, Any], out: "Output") -> "Study":
+    import firth
+
     corpus = firth.load(given["corpus"])
     out.spare(given["concordance"], given.get("grid"), given.get("source"), corpus=corpus)
-    return firth.study(corpus, given["words"] or None, **options)
+    return firth.study(corpus, given["words"] or None, **study_options(given))

@@ -43,6 +43,9 @@ def freq(
     dispersion: Annotated[
         bool, typer.Option("--dispersion", help="Add how evenly each word is spread.")
     ] = False,
+    punctuation: Annotated[
+        bool, typer.Option("--punctuation", help="List punctuation marks too.")
+    ] = False,
     table: Annotated[
         str, typer.Option(metavar="NAME", help="Or zipf, spectrum, growth.")
     ] = "words",
@@ -56,8 +59,10 @@ def freq(
     import firth
 
     require_choice("--table", table, _FREQUENCY_TABLES)
-    if table != "words" and (n or min_count or dispersion):
-        raise SettingError(f"--n, --min-count and --dispersion do not apply to the table {table}.")
+    if table != "words" and (n or min_count or dispersion or punctuation):
+        raise SettingError(
+            f"--n, --min-count, --dispersion and --punctuation do not apply to the table {table}."
+        )
     command = run(locals())
     command.show(command.call(getattr(firth, _FREQUENCY_TABLES[table])), whole=table == "growth")
 
@@ -77,10 +82,12 @@ def kwic(
 ) -> None:
     """Show each occurrence of a word or phrase in its context."""
     from firth.cli.output import aligned_lines
+    from firth.origins import Provenance, latest
     from firth.stats.concordance import Lines
 
     command = run(locals(), figures=False)
     lines = command.call(Lines)
+    latest.set(Provenance("concordance", command.options(Lines), command.corpus.facts))
     shown = lines.cut(slice(command.out.rows(top)), width)
     command.out.table(shown, top, aligned_lines, total=len(lines))
 
@@ -185,8 +192,8 @@ def keywords(
     import firth
 
     command = run(locals())
-    brief = ["word", "favours", "count", "other_count", "log2_ratio", "g2_four_cell", "p", "q"]
-    command.show(command.call(firth.keywords), brief=brief)
+    table = command.call(firth.keywords)
+    command.show(table, brief=table.columns[: table.columns.index("q") + 1])
 
 
 def difference(

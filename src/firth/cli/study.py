@@ -2,13 +2,16 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from firth.cli import sampling
-from firth.cli.options import FIGURES, SEED, CorpusPath, Format, Layer, Seed, Top, Where
-from firth.errors import require_choice
+from firth.cli.options import FIGURES, SEED, CorpusPath, Format, Layer, Scheduler, Seed, Top, Where
+from firth.errors import SettingError, require_choice
+
+if TYPE_CHECKING:
+    from firth.cli.output import Output
 
 _TABLES: dict[str, Callable[[Any, Any, int], Any]] = {
     "clusters": lambda study, model, examples: study.cloud(model).summary(examples),
@@ -27,6 +30,10 @@ _TABLES: dict[str, Callable[[Any, Any, int], Any]] = {
 def study(
     corpus: CorpusPath,
     words: sampling.Words = None,
+    word_file: Annotated[
+        Path | None,
+        typer.Option("--words", metavar="FILE", help="Study each word of a list in turn."),
+    ] = None,
     concordance: sampling.Concordance = None,
     tokens: sampling.Tokens = "300",
     where: Where = None,
@@ -50,6 +57,7 @@ def study(
     ] = None,
     projection: Annotated[str, typer.Option(metavar="NAME", help="Or nmds, or umap.")] = "tsne",
     perplexity: Annotated[float, typer.Option(metavar="N", help="Of t-SNE.")] = 30,
+    project_on: Annotated[str, typer.Option(metavar="E|S", help="The distances to plot.")] = "E",
     examples: Annotated[int, typer.Option(min=0, metavar="N", help="Lines for each cluster.")] = 3,
     trust: Annotated[
         bool, typer.Option("--trust", help="Also test each cluster in other models and samples.")
@@ -57,6 +65,7 @@ def study(
     table: Annotated[
         str | None, typer.Option(metavar="NAME", help=f"Give one table: {', '.join(_TABLES)}.")
     ] = None,
+    scheduler: Scheduler = None,
     top: Top = None,
     file_format: Format = None,
     output: Annotated[
@@ -71,12 +80,21 @@ def study(
     ] = None,
 ) -> None:
     """Show the uses of a word: its clusters, their context words and best examples."""
+    import firth
     from firth.cli.output import Output
     from firth.cli.report import report
 
-    out = Output(file_format, output, also=(*FIGURES, "html"))
+    out = Output(file_format, output, also=() if word_file else (*FIGURES, "html"))
     require_choice("--table", table or "clusters", _TABLES)
-    result = sampling.open_study(locals(), out)
+    given = dict(locals())
+    if word_file:
+        return _study_many(given, out)
+    with firth.cluster(scheduler):
+        result = sampling.open_study(given, out)
+        if scheduler:
+            result.cloud(model)  # which counts the corpus, if that is still to do
+    if model is None and out.format in ("table", "html", *FIGURES) and table is None:
+        result.workbench.require_room_for_grid()
     if output and out.format in (*FIGURES, "html"):
         if out.format == "html":
             result.save_html(output)
@@ -89,3 +107,20 @@ def study(
         out.table(_TABLES[table or usual](result, model, examples), top)
     else:
         out.text(*report(result, model, examples, trust))
+    return None
+
+
+def _study_many(given: dict[str, Any], out: "Output") -> None:
+    import firth
+
+    if given["words"] or given["concordance"] or given["table"] or given["trust"]:
+        raise SettingError(
+            "--words gives one summary. Leave out the word, --concordance, --table and --trust."
+        )
+    corpus = firth.load(given["corpus"])
+    out.spare(given["word_file"], given["grid"], corpus=corpus)
+    with firth.cluster(given["scheduler"]):
+        summary = firth.study_words(
+            corpus, given["word_file"], model=given["model"], **sampling.study_options(given)
+        )
+    out.table(summary, given["top"] or 0)

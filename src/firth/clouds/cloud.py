@@ -9,10 +9,12 @@ import numpy as np
 import polars as pl
 
 from firth import parallel
+from firth.clouds.description import relevant_words
 from firth.clouds.embedding import Embedding
 from firth.clouds.explanation import explain_membership, explain_pair
 from firth.clouds.geometry import SquareGeometry, distances_of
 from firth.clouds.models import CONSENSUS
+from firth.clouds.origins import study_origin
 from firth.clouds.trust import DOUBTFUL, STABLE, Stability, measure_stability
 from firth.clouds.typology import model_label
 from firth.clouds.variation import Classes, Varying
@@ -25,11 +27,11 @@ from firth.errors import (
     SettingError,
     TooFewTokensError,
     require_choice,
-    require_number,
     require_whole,
 )
 from firth.numeric.arrays import Floats, Ints
 from firth.numeric.separation import NEIGHBOUR_WEIGHTS, plane_distances, separation_scores
+from firth.origins import Provenance
 from firth.plots.clouds import Panel, draw_clouds
 
 if TYPE_CHECKING:
@@ -78,6 +80,10 @@ class Cloud(Viewable, Varying):
         lost = self._stored["lost"]
         lines = self.workbench.sample["lines"][np.array(lost["rows"], np.int64)]
         return lines.insert_column(1, pl.Series("reason", lost["reasons"], dtype=pl.String))
+
+    @property
+    def origin(self) -> Provenance:
+        return study_origin(self.workbench, self.name)
 
     @property
     def title(self) -> str:
@@ -154,31 +160,12 @@ class Cloud(Viewable, Varying):
         """Return the cosine distances between some context words; NaN for one with no vector."""
         return distances_between(self.workbench, self._embedding, words)
 
-    def relevant_words(
-        self,
-        *,
-        more_tokens_than: int = 2,
-        recall: float = 0.5,
-        precision: float = 0.5,
-        both: bool = False,
-        ignore_noise: bool = True,
-    ) -> pl.DataFrame:
-        """Return the rows of `context_words` that reach the recall or (if `both`: and) precision.
+    def relevant_words(self, **thresholds: Any) -> pl.DataFrame:
+        """Return the rows of `context_words` with a `recall` or `precision` of 0.5 or more.
 
-        A word that is relevant to several clusters goes to the one where its F-score is
-        highest; `also` lists the others.
+        The other thresholds are `both`, `more_tokens_than` (2) and `ignore_noise` (true).
         """
-        enough_recall = pl.col("recall") >= require_number("recall", recall, 0, 1)
-        enough_precision = pl.col("precision") >= require_number("precision", precision, 0, 1)
-        relevant = self.context_words.filter(
-            pl.col("tokens") > require_whole("more_tokens_than", more_tokens_than, 0),
-            enough_recall & enough_precision if both else enough_recall | enough_precision,
-            pl.col("cluster") >= int(bool(ignore_noise)),
-        ).sort("f_score", descending=True, maintain_order=True)
-        best = relevant.group_by("word", maintain_order=True).agg(
-            pl.all().first(), also=pl.col("cluster").slice(1)
-        )
-        return best.select(*relevant.columns, "also").sort("cluster", maintain_order=True)
+        return relevant_words(self.context_words, **thresholds)
 
     def explain(self, token: str, other: str | int | None = None) -> pl.DataFrame:
         """Return how much each context word adds to a token's cosine similarity with another.

@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from firth.clouds.contexts import Contexts, Selection
+from firth.errors import require_number, require_whole
 from firth.numeric.arrays import Ints
 from firth.numeric.association import associate
 
@@ -24,6 +25,54 @@ def cluster_name(phrase: str | None, words: list[str]) -> str:
     return ", ".join([f"“{phrase}”"] * bool(phrase) + others) or "no word stands out"
 
 
+def word_scores(tokens: Ints, columns: Ints, words: Ints, labels: Ints) -> pl.DataFrame:
+    """Score each word for each cluster, from distinct pairs of a token and a place in `words`."""
+    pairs, hits = np.unique(labels[tokens] * len(words) + columns, return_counts=True)
+    having, (clusters, columns) = np.bincount(columns), np.divmod(pairs, len(words))
+    sizes, having = np.bincount(labels[labels >= 0]), having[columns]
+    recall, precision = hits / sizes[clusters], hits / having
+    f_score = 2 * recall * precision / (recall + precision)
+    keyness = associate("lik", hits, sizes[clusters], having, sizes.sum())
+    order = np.lexsort([-f_score, clusters])
+    table = {
+        "cluster": clusters,
+        "word_id": words[columns],
+        "tokens": hits,
+        "recall": recall,
+        "precision": precision,
+        "f_score": f_score,
+        "keyness": keyness * np.sign(precision - sizes[clusters] / sizes.sum()),
+    }
+    return pl.DataFrame({name: values[order] for name, values in table.items()})
+
+
+def relevant_words(
+    scores: pl.DataFrame,
+    *,
+    more_tokens_than: int = 2,
+    recall: float = 0.5,
+    precision: float = 0.5,
+    both: bool = False,
+    ignore_noise: bool = True,
+) -> pl.DataFrame:
+    """Return the rows of `scores` that reach the recall or (if `both`: and) precision.
+
+    A word that is relevant to several clusters goes to the one where its F-score is
+    highest; `also` lists the others.
+    """
+    enough_recall = pl.col("recall") >= require_number("recall", recall, 0, 1)
+    enough_precision = pl.col("precision") >= require_number("precision", precision, 0, 1)
+    relevant = scores.filter(
+        pl.col("tokens") > require_whole("more_tokens_than", more_tokens_than, 0),
+        enough_recall & enough_precision if both else enough_recall | enough_precision,
+        pl.col("cluster") >= int(bool(ignore_noise)),
+    ).sort("f_score", descending=True, maintain_order=True)
+    best = relevant.group_by("word", maintain_order=True).agg(
+        pl.all().first(), also=pl.col("cluster").slice(1)
+    )
+    return best.select(*relevant.columns, "also").sort("cluster", maintain_order=True)
+
+
 class Describer:
     def __init__(self, contexts: Contexts, targets: pl.Series) -> None:
         self._contexts, self._targets = contexts, targets.to_list()
@@ -34,26 +83,8 @@ class Describer:
         `tokens` is the number of the cluster's tokens that have the word. `keyness` is G²
         against the other tokens, negated where the word is rarer in the cluster.
         """
-        words = selection.used_words
-        cells = selection.matrix(words).tocoo()
-        pairs, hits = np.unique(labels[cells.row] * len(words) + cells.col, return_counts=True)
-        clusters, columns = np.divmod(pairs, len(words))
-        sizes = np.bincount(labels[labels >= 0])
-        having = np.bincount(cells.col)[columns]
-        recall, precision = hits / sizes[clusters], hits / having
-        f_score = 2 * recall * precision / (recall + precision)
-        keyness = associate("lik", hits, sizes[clusters], having, sizes.sum())
-        order = np.lexsort([-f_score, clusters])
-        table = {
-            "cluster": clusters,
-            "word_id": words[columns],
-            "tokens": hits,
-            "recall": recall,
-            "precision": precision,
-            "f_score": f_score,
-            "keyness": keyness * np.sign(precision - sizes[clusters] / sizes.sum()),
-        }
-        return pl.DataFrame({name: values[order] for name, values in table.items()})
+        cells = selection.matrix(selection.used_words).tocoo()
+        return word_scores(cells.row, cells.col, selection.used_words, labels)
 
     def name_words(
         self, table: pl.DataFrame, selection: Selection, labels: Ints

@@ -7,7 +7,7 @@ import polars as pl
 
 from firth.clouds.contexts import Selection
 from firth.clouds.workbench import Workbench
-from firth.numeric.arrays import Ints, distinct, join_ranges
+from firth.numeric.arrays import Bools, Ints, distinct, join_ranges
 from firth.numeric.association import associate
 from firth.numeric.fisher import fisher_log10_p
 from firth.words.counting import window_sums
@@ -18,21 +18,26 @@ REPORTED_WINDOWS = (4, 10)
 def distinctive_words(
     workbench: Workbench, selections: Sequence[Selection], chosen: Ints
 ) -> pl.DataFrame:
+    tokens, words = (
+        np.concatenate([getattr(s, name) for s in selections]) for name in ("tokens", "words")
+    )
+    is_chosen = np.isin(np.arange(len(workbench.sample["lines"])), chosen)
+    return contrast_words(tokens, words, workbench.background.layer.words, is_chosen)
+
+
+def contrast_words(tokens: Ints, words: Ints, labels: pl.Series, is_chosen: Bools) -> pl.DataFrame:
     """Return a row for each context word, the most surely over-represented first.
 
     a and b are the chosen and the other tokens that have the word; c and d those that lack it.
     """
-    size = len(workbench.sample["lines"])
-    pairs = distinct(
-        np.concatenate([s.words.astype(np.int64) * size + s.tokens for s in selections])
-    )
-    is_chosen = np.isin(np.arange(size), chosen)
+    size = len(is_chosen)
+    pairs = distinct(words.astype(np.int64) * size + tokens)
     words, word_of = np.unique(pairs // size, return_inverse=True)
     a = np.bincount(word_of[is_chosen[pairs % size]], minlength=len(words))
     b = np.bincount(word_of, minlength=len(words)) - a
     c, d = is_chosen.sum() - a, size - is_chosen.sum() - b
     table = {
-        "word": workbench.labels(words),
+        "word": labels.gather(words),
         "selected": a,
         "others": b,
         "cue_validity": a / (a + b),

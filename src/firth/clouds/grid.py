@@ -103,8 +103,9 @@ class Grid:
 
     @classmethod
     def read(cls, path: str | os.PathLike[str]) -> "Grid":
-        """Read a TOML file that gives some of the axes, such as `windows = [2, 5]`."""
-        text = read_text(Path(path))
+        """Read a TOML file that gives some of the axes, or such a line: `windows = [2, 5]`."""
+        is_text = "=" in str(path) and not os.path.exists(path)  # noqa: PTH110
+        text = str(path) if is_text else read_text(Path(path))
         try:
             values = tomllib.loads(text)
             return cls.from_dict(values["grid"] if list(values) == ["grid"] else values)

@@ -18,7 +18,7 @@ def remember(workbench: Workbench) -> None:
         workbench.settings,
         workbench.sample,
     )
-    concordance, vectors = workbench.supplies
+    concordance, vectors, _ = workbench.supplies
     if concordance is not None:
         derived.fetch("supplies", {"digest": settings.concordance}, lambda: {"lines": concordance})
     if vectors is not None:

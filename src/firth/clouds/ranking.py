@@ -22,15 +22,18 @@ from firth.corpus.layers import through
 from firth.corpus.query import as_words
 from firth.errors import TooFewTokensError, UnknownWordError, require_whole
 from firth.numeric.resampling import false_discovery_rates
+from firth.origins import recorded
 
 MOST_WORDS = 10_000
 _FEWEST_OCCURRENCES = 20  # in each group, for a word to be chosen unasked
 
 
+@recorded
 def rank_words(
     corpus: Corpus,
-    words: Sequence[str] | int = 50,
+    words: Sequence[str] | None = None,
     *,
+    count: int = 50,
     by: By | None = None,
     tokens: int = 300,
     where: str | None = None,
@@ -39,15 +42,15 @@ def rank_words(
 ) -> pl.DataFrame:
     """Rank words by their change between the two groups `by`, or else by their number of uses.
 
-    `words` is a list, or how many of the commonest content words to take. With `by`, the columns
+    Without `words`, the `count` commonest content words are taken. With `by`, the columns
     are those of `Cloud.change` on a sample drawn equally from both groups, and q, the false
     discovery rate. Without, they are those of `Study.structure`.
     `note` says why a word has no figures.
     """
     view = through(corpus, layer)
     groups = None if by is None else two_groups(corpus.documents, by)
-    if isinstance(words, int):
-        words = _commonest(view, layer, where, groups, require_whole("words", words, 1, MOST_WORDS))
+    if words is None:
+        words = _commonest(view, layer, where, groups, require_whole("count", count, 1, MOST_WORDS))
     words = as_words(words)
     require_whole("The number of words", len(words), 1, MOST_WORDS)
 

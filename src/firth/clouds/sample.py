@@ -11,12 +11,13 @@ from firth.corpus.corpus import Corpus
 from firth.corpus.derived import Bundle
 from firth.corpus.filters import matching_documents
 from firth.corpus.groups import Groups, groups_of
-from firth.errors import SettingError, TooFewTokensError
+from firth.errors import TooFewTokensError, TooManyTokensError
 from firth.language.word_classes import CONTENT
 from firth.numeric.arrays import Ints, scramble
 
 # The recommended model learns a word's habits from so many tokens, however few are shown.
 POOL = 1500
+PERIODS = 6  # a few hundred tokens do not bear more
 
 
 def draw_sample(
@@ -30,7 +31,7 @@ def draw_sample(
     """
     places, rows = target.places, target.rows_at(target.places)
     if strata is None and settings.stratify:
-        strata = groups_of(target.metadata, settings.stratify)
+        strata = groups_of(target.metadata, settings.stratify, periods=PERIODS)
     for allowed in (matching_documents(corpus, settings.where), strata and strata.codes >= 0):
         if allowed is not None:
             places, rows = places[allowed[rows]], rows[allowed[rows]]
@@ -105,7 +106,7 @@ def _require_count(count: int, corpus: Corpus, target: Target, settings: Setting
             "clusters some dozens. Pool it with related words, or add texts."
         )
     if min(count, settings.tokens or count) > MOST_TOKENS:
-        raise SettingError(
+        raise TooManyTokensError(
             f"{subject} occurs {count:,} times {place}, and a study takes at most {MOST_TOKENS:,} "
             "tokens. Ask for a sample; a few thousand show all but the rarest uses."
         )

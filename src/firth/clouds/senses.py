@@ -10,6 +10,7 @@ import polars as pl
 from firth.clouds.analysis import name_classes
 from firth.clouds.embedding import Embedding
 from firth.clouds.label_files import EXPORTED, clean_labels, read_labels
+from firth.clouds.origins import study_origin
 from firth.clouds.scoring import Agreement, measure_agreement, score_models
 from firth.clouds.suggestions import Suggester
 from firth.clouds.variation import Classes, Varying
@@ -18,6 +19,7 @@ from firth.corpus.label_log import ANCHOR, LabelLog
 from firth.errors import SettingError, TooFewTokensError, require_choice, require_whole
 from firth.numeric.arrays import Ints
 from firth.numeric.ridge import Classifier
+from firth.origins import Provenance
 
 DEFAULT_SET = "default"
 MOST_SENSES = 200
@@ -72,6 +74,11 @@ class Senses(Varying):
         if len(labels):
             self._add(labels)
         return len(labels)
+
+    @property
+    def origin(self) -> Provenance:
+        about = "Their classes were senses that we had labelled, and suggestions for the rest."
+        return study_origin(self.workbench).then("senses", label_set=self.name, cluster_text=about)
 
     @property
     def names(self) -> list[str]:

@@ -12,6 +12,7 @@ import polars as pl
 
 from firth import parallel, progress
 from firth.clouds.analysis import analyse
+from firth.clouds.background import Background
 from firth.clouds.cloud import Cloud
 from firth.clouds.distinctive import distinctive_words, target_collocates
 from firth.clouds.geometry import MOST_EXACT
@@ -19,20 +20,23 @@ from firth.clouds.grid import Grid
 from firth.clouds.history import remember, words_to_try
 from firth.clouds.medoids import ModelGroups, parameter_effects
 from firth.clouds.models import CLASS_SETS, PARAMETERS
+from firth.clouds.origins import study_origin
 from firth.clouds.senses import DEFAULT_SET, Senses
 from firth.clouds.settings import SEED, Settings
 from firth.clouds.trust import Structure, measure_structure
 from firth.clouds.viewing import Viewable
-from firth.clouds.word_spaces import own_vectors
+from firth.clouds.word_spaces import own_vectors, word_space
 from firth.clouds.workbench import RECOMMENDED, Supplies, Workbench
 from firth.corpus.corpus import Corpus, load
 from firth.corpus.derived import Bundle
 from firth.corpus.groups import By, as_by
+from firth.corpus.layers import through
 from firth.corpus.query import as_words
 from firth.errors import SettingError
 from firth.language.word_classes import CONTENT, function_words
 from firth.numeric.arrays import Floats
 from firth.numeric.nmds import nmds
+from firth.origins import Provenance, latest
 from firth.plots.clouds import draw_clouds
 from firth.reading.concordance import read_concordance
 from firth.words.vectors import WordVectors
@@ -115,9 +119,18 @@ def study(
         perplexity=perplexity,
         project_on=project_on,
     )
-    result = Study(corpus, settings, Supplies(table, own))
+    given = {"concordance": concordance, "vectors": vectors}
+    files = {name: str(path) for name, path in given.items() if isinstance(path, str | os.PathLike)}
+    result = Study(corpus, settings, Supplies(table, own, files))
+    latest.set(result.origin)
     remember(result.workbench)
     return result
+
+
+def prepare(corpus: Corpus, layer: str = "type") -> None:
+    """Count the corpus and make its word vectors, which every study needs."""
+    corpus = through(corpus, layer)
+    word_space(corpus, Background(corpus, layer, Grid()), "SVD", None)
 
 
 def warm_up(corpus: Corpus) -> None:
@@ -154,6 +167,10 @@ class Study(Viewable):
     def __repr__(self) -> str:
         size = f"{len(self.tokens):,} of {self.occurrences:,} tokens"
         return f"<Study of {self.name}: {size}, {len(self.workbench.models)} models>"
+
+    @property
+    def origin(self) -> Provenance:
+        return study_origin(self.workbench)
 
     @property
     def notes(self) -> list[str]:

@@ -1,23 +1,27 @@
 """How the uses of a word differ between groups of documents, such as periods or regions."""
 
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 import polars as pl
 
 from firth.clouds.embedding import Embedding
+from firth.clouds.sample import PERIODS
 from firth.clouds.workbench import Workbench
 from firth.corpus.groups import By, Groups, groups_of, two_groups
 from firth.errors import SettingError, TooFewTokensError
 from firth.numeric.arrays import Floats, Ints, unit_rows
 from firth.numeric.groups import one_hot
 from firth.numeric.resampling import permutations, share_intervals, sum_by, tail_shares
+from firth.origins import Provenance, with_origin
 from firth.parallel import blocks, serial_blas
 
 MOST_GROUPS = 200
 
+Result = TypeVar("Result")
 
-class Change(NamedTuple):
+
+class _Scores(NamedTuple):
     first: str
     second: str
     first_tokens: int
@@ -30,6 +34,10 @@ class Change(NamedTuple):
     excess: float  # the same, less the mean distance within the groups
     distance_p: float
     p: float  # of the two tests together
+
+
+class Change(_Scores):
+    """The scores of a change. As a subclass, it can hold its origin too."""
 
 
 class Classes(NamedTuple):
@@ -58,7 +66,9 @@ class Varying:
             )
             for name, own in self._by_group(classes, by, step)
         ]
-        return pl.concat(parts).select("group", pl.exclude("group"))
+        return self._noted(
+            pl.concat(parts).select("group", pl.exclude("group")), "shares", by, step
+        )
 
     def preferences(self, by: By | None = None, *, step: float | None = None) -> pl.DataFrame:
         """For several words studied as one concept: each one's share in each cluster and group."""
@@ -80,7 +90,8 @@ class Varying:
                 preferred = pl.col("tokens") == pl.max("tokens")
                 table = table.with_columns(preferred=preferred & (preferred.sum() == 1))
                 parts.append(classes.table[code].join(table, how="cross"))
-        return pl.concat(parts).sort(classes.table.columns[0], maintain_order=True)
+        table = pl.concat(parts).sort(classes.table.columns[0], maintain_order=True)
+        return self._noted(table, "preferences", by, step)
 
     def change(self, by: By) -> Change:
         """Compare two groups, with a test that deals whole documents out to them at random.
@@ -89,7 +100,16 @@ class Varying:
         numbers or dates is cut in the middle of the documents.
         """
         groups = two_groups(self.workbench.target.metadata, by)
-        return measure_change(self.workbench, self._vectors(), self._classes(), groups)
+        change = measure_change(self.workbench, self._vectors(), self._classes(), groups)
+        return self._noted(change, "change", by, None)
+
+    @property
+    def origin(self) -> Provenance:
+        raise NotImplementedError
+
+    def _noted(self, result: Result, function: str, by: By | None, step: float | None) -> Result:
+        own = {"senses": self.origin.function == "senses", "by": by, "step": step}
+        return with_origin(result, self.origin.then(function, **own))
 
     def _classes(self) -> Classes:
         raise NotImplementedError
@@ -120,7 +140,9 @@ class Varying:
 
 def sample_groups(workbench: Workbench, by: By, step: float | None) -> Groups:
     target = workbench.target
-    return groups_of(target.metadata, by, step).at(target.rows_at(workbench.sample["places"]))
+    return groups_of(target.metadata, by, step, periods=PERIODS).at(
+        target.rows_at(workbench.sample["places"])
+    )
 
 
 def measure_change(

@@ -1,6 +1,6 @@
 """What is needed to compute a study's models. A stored study is read without any of it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -34,11 +34,12 @@ from firth.corpus.corpus import Corpus
 from firth.corpus.derived import Bundle
 from firth.corpus.groups import Groups
 from firth.corpus.layers import through
-from firth.errors import SettingError
+from firth.errors import SettingError, TooManyTokensError
 from firth.language.normalization import lemmatize
 from firth.numeric.arrays import Floats, Ints
 
 RECOMMENDED = "recommended"
+MOST_IN_A_GRID = 20_000
 _EMBEDDINGS_KEPT = 10
 
 
@@ -47,6 +48,7 @@ class Supplies(NamedTuple):
 
     concordance: pl.DataFrame | None = None
     vectors: Bundle | None = None
+    files: Mapping[str, str] = {}  # where they came from
 
 
 class Workbench:
@@ -112,6 +114,7 @@ class Workbench:
 
     @cached_property
     def grid_run(self) -> GridRun:
+        self.require_room_for_grid()
         return GridRun(list(self.models.values()), self.contexts, self.embed_model, self.space_of)
 
     @cached_property
@@ -122,6 +125,14 @@ class Workbench:
                 return compare_models(self.grid_run, order, self.settings.model_distance)
 
         return self.corpus.derived.fetch("comparisons", self.settings.of_comparison(), compare)
+
+    def require_room_for_grid(self) -> None:
+        if (size := len(self.sample["places"])) > MOST_IN_A_GRID:
+            raise TooManyTokensError(
+                f"The grid of {len(self.models)} models takes at most {MOST_IN_A_GRID:,} tokens, "
+                f"and this sample has {size:,}. One cloud of this size does fit: ask for the model "
+                "recommended. Or sample fewer."
+            )
 
     def embed(self, name: str) -> Embedding:
         if name != RECOMMENDED:

@@ -2,40 +2,45 @@
 
 import hashlib
 import os
+import uuid
 from collections.abc import Iterator, Sequence
 from contextlib import closing
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-import polars as pl
-
-from firth import parallel, progress
-from firth.corpus.corpus import DOCUMENT_COLUMNS, Corpus, load, open_stream
-from firth.corpus.documents import PLACES, DocumentsBuilder, in_fragments
+from firth import progress
+from firth.corpus.checks import checksum_of
+from firth.corpus.corpus import Corpus, load, open_stream
+from firth.corpus.derived import key_of
+from firth.corpus.documents import DocumentsBuilder, in_fragments, save_tables
 from firth.corpus.manifest import Manifest, is_corpus
 from firth.corpus.publishing import publish, require_free
 from firth.corpus.shard import save_arrays, shard_folder
-from firth.corpus.sharding import ShardContents, make_shard, tokenize_batch
-from firth.corpus.vocabulary import VocabularyBuilder
-from firth.errors import InputError, StoreError
-from firth.files import scratch_path
+from firth.corpus.sharding import ShardContents, tokenize_batch
+from firth.corpus.vocabulary import VocabularyBuilder, count_words
+from firth.corpus.workshop import ShardJob, finished_shard, tagger_named, workshop, write_shard
+from firth.dask_cluster import distribute
+from firth.errors import InputError
+from firth.files import file_version, scratch_path
 from firth.language.languages import UNDETERMINED, UNSPACED, identify_language, language_code
 from firth.language.normalization import has_lemmas
-from firth.language.segmentation import Segmenter, load_tagger
+from firth.language.segmentation import Segmenter
+from firth.reading.decoding import File
 from firth.reading.formats import READABLE
 from firth.reading.memory import paths_or_texts
 from firth.reading.passages import Passage, ReadOptions
-from firth.reading.reader import Batch, Reader, in_batches
+from firth.reading.reader import Reader, in_batches
 from firth.reading.side_metadata import NamePattern, SideTable, side_metadata
-from firth.reading.sources import PathLike, find_sources
+from firth.reading.sources import PathLike, Source, find_sources
 from firth.version import __version__
 
 SHARD_CHARACTERS = 16_000_000
 # A tagger keeps an object for each word of a shard.
 TAGGED_SHARD_CHARACTERS = 2_000_000
+_KNOWN_BY_BYTES = 1 << 16
+_FROM_PYTHON = {"path": "\uffff", "folder": None, "bytes": None, "start": None}  # it sorts last
 _LANGUAGE_SAMPLE = 3_000_000
 
 
@@ -82,24 +87,13 @@ def build(
     lang = None if lang is None else language_code(lang)
     target = Path(path).expanduser()
     require_free(target)
-    paths, texts = paths_or_texts(sources)
-    side = side_metadata(metadata)
-    tables = {s.source.path.resolve() for s in side if isinstance(s, SideTable) and s.source}
-    found = [
-        s for s in find_sources(paths, skip_folder=is_corpus) if s.path.resolve() not in tables
-    ]
-    with closing(Reader(found, texts, options)) as reader:
-        job = _Job(reader, side, lang, tagger, ", ".join(map(str, paths[:3])))
-        try:
-            # The nearest existing folder is on the same disk, so that renaming is enough.
-            nearest = next(
-                folder for folder in [target, *target.absolute().parents] if folder.exists()
-            )
-            with scratch_path(nearest) as staging:
-                publish(staging, job.write(staging / "data"), target)
-        except OSError as error:
-            raise StoreError(f"Cannot write {target}: {error.strerror or error}.") from error
-    return load(target)
+    job = BuildJob(sources, target, options, metadata, lang, tagger)
+    with workshop(target, job.key) as folder:
+        require_free(target)
+        publish(folder, job.write(folder), target)
+    corpus = load(target)
+    corpus.reused_shards = job.reused
+    return corpus
 
 
 def build_nearby(sources: Sequence[PathLike], folder: Path, name: str, **options: Any) -> Corpus:
@@ -118,53 +112,91 @@ def build_nearby(sources: Sequence[PathLike], folder: Path, name: str, **options
     return load(path)
 
 
-@dataclass
-class _Job:
-    reader: Reader
-    side: list[NamePattern | SideTable]
-    lang: str | None
-    tagger: str | None
-    places: str
+def describe_source(source: Source, corpus: Path) -> dict[str, Any]:
+    """Return what lets `add` know a file again, and put a new one in its place in the order."""
+    try:
+        path = Path(os.path.relpath(Path(*source.parts), corpus.absolute().parent)).as_posix()
+    except ValueError:  # on another drive
+        path = Path(*source.parts).as_posix()
+    try:
+        with File(source).binary() as file:
+            start = checksum_of(file.read(_KNOWN_BY_BYTES).hex())
+    except InputError:
+        start = None
+    depth, in_folder = source.name.count("/") + 1, not source.named and source.member is None
+    folder = "".join(f"{part}/" for part in path.split("/")[:-depth]) if in_folder else None
+    return {"path": path, "folder": folder, "bytes": source.size, "start": start}
 
-    def write(self, data: Path) -> Manifest:
-        reader, model = self.reader, load_tagger(self.tagger)
-        with progress.task("Reading texts", reader.total_bytes) as task:
+
+class BuildJob:
+    def __init__(
+        self,
+        sources: Any,
+        target: Path,
+        options: ReadOptions,
+        metadata: Any,
+        lang: str | None,
+        tagger: str | None,
+    ) -> None:
+        paths, self.texts = paths_or_texts(sources)
+        self._side = side_metadata(metadata)
+        tables = {
+            s.source.path.resolve() for s in self._side if isinstance(s, SideTable) and s.source
+        }
+        self.sources = [
+            s for s in find_sources(paths, skip_folder=is_corpus) if s.path.resolve() not in tables
+        ]
+        self._target, self._options, self._lang, self._tagger = target, options, lang, tagger
+        self._places, self.reused = ", ".join(map(str, paths[:3])), 0
+
+    @property
+    def key(self) -> str:
+        """What an interrupted run must have had, for its shards to be used."""
+        files = [[str(s), s.name, s.path.exists() and file_version(s.path)] for s in self.sources]
+        own = uuid.uuid4().hex if self.texts is not None else SHARD_CHARACTERS
+        return key_of(
+            {
+                "files": files,
+                "own": own,
+                "with": [self._lang, self._tagger],
+                **asdict(self._options),
+            }
+        )
+
+    def write(self, workshop: Path, *, is_whole: bool = True) -> Manifest:
+        """Write the folder `data`. Only in a whole corpus is an idle option a mistake."""
+        data, model = workshop / "data", tagger_named(self._tagger)
+        reader = Reader(self.sources, self.texts, self._options)
+        with closing(reader), progress.task("Reading texts", reader.total_bytes) as task:
             passages = reader.passages(task.advance)
-            lang = self.lang or (model and model.language)
+            lang = self._lang or (model and model.language)
             lang, passages = (lang, passages) if lang else _with_language(passages)
-            segmenter = Segmenter.of(lang, self.tagger, model)
-            batches = in_batches(
-                passages, TAGGED_SHARD_CHARACTERS if segmenter.tagger else SHARD_CHARACTERS
-            )
-
-            def write_shard(job: tuple[int, Batch]) -> ShardContents:
-                contents = make_shard(job[1], segmenter)
-                save_arrays(shard_folder(data, job[0]), contents.shard.arrays)
-                contents.shard.arrays.clear()
-                return contents
-
+            is_tagged = Segmenter.of(lang, self._tagger, model).tagger is not None
             vocabulary, documents = VocabularyBuilder(lang), DocumentsBuilder()
-            digest = hashlib.sha256(f"{__version__} {lang}".encode())
-            shards: list[dict[str, Any]] = []
-            threads = 1 if segmenter.tagger else None
-            for contents in parallel.stream(write_shard, enumerate(batches), threads=threads):
-                save_arrays(
-                    shard_folder(data, len(shards)), {"entries": vocabulary.add(contents.lexicon)}
-                )
+            digest, shards = (
+                hashlib.sha256(f"{__version__} {lang}".encode()),
+                list[dict[str, Any]](),
+            )
+            for contents in self._shards(workshop, passages, lang, is_tagged):
+                entries = {"entries": vocabulary.add(contents.lexicon)}
+                contents.shard.checksums |= save_arrays(shard_folder(data, len(shards)), entries)
                 documents.add(contents)
                 digest.update(contents.digest)
                 shards.append(contents.shard.describe())
-            if not any(shard["token_count"] for shard in shards):
-                raise self._nothing_to_read()
-            reader.require_options_used()
-            for name, table in self._tables(
-                vocabulary.table(), documents.table(self.side), shards, data
-            ).items():
-                table.write_parquet(data / f"{name}.parquet", compression="lz4")
-                digest.update((data / f"{name}.parquet").read_bytes())
+            if not (tokens := sum(shard["token_count"] for shard in shards)):
+                raise self._nothing_to_read(reader)
+            if is_whole:
+                reader.require_options_used()
+            entries_table, table = vocabulary.table(), documents.table(self._side)
+            if isinstance(size := self._options.split, int):
+                is_word = (entries_table["word_class"] != "PUNCT").to_numpy()
+                table = in_fragments(table, open_stream(data, shards, table), is_word, size)
+            tables = save_tables(data, entries_table, table, tokens)
+            digest.update(str(tables).encode())
+            known = {source.name: describe_source(source, self._target) for source in self.sources}
 
         notes = reader.notes + documents.notes
-        if vocabulary.lemmatised and lang in UNSPACED and not segmenter.tagger:
+        if vocabulary.lemmatised and lang in UNSPACED and not is_tagged:
             notes.append(
                 "This language has no spaces between words, so most tokens are phrases. Use "
                 "--tagger."
@@ -174,41 +206,44 @@ class _Job:
         return Manifest(
             fingerprint=digest.hexdigest()[:16],
             language=lang,
-            language_given=self.lang is not None,
-            settings={**asdict(reader.options), "tagger": model.name if model else self.tagger},
+            language_given=self._lang is not None,
+            settings={
+                "reading": asdict(self._options),
+                "patterns": [own.pattern for own in self._side if isinstance(own, NamePattern)],
+                "tagger": model.name if model else self._tagger,
+                "tagger_given": self._tagger,
+            },
+            sizes={"documents": len(table), "words": count_words(entries_table)},
             shards=shards,
-            sources=reader.read,
+            tables=tables,
+            sources=[file | known.get(file["name"], _FROM_PYTHON) for file in reader.read],
             skipped=reader.skipped,
             notes=notes,
             built_with=__version__,
         )
 
-    def _tables(
-        self,
-        vocabulary: pl.DataFrame,
-        documents: pl.DataFrame,
-        shards: list[dict[str, Any]],
-        data: Path,
-    ) -> dict[str, pl.DataFrame]:
-        if isinstance(size := self.reader.options.split, int):
-            is_word = (vocabulary["word_class"] != "PUNCT").to_numpy()
-            documents = in_fragments(documents, open_stream(data, shards, documents), is_word, size)
-        total = sum(shard["token_count"] for shard in shards)
-        lengths = pl.Series("tokens", np.diff(documents["first_token"].to_numpy(), append=total))
-        listed = documents.drop(PLACES).with_columns(lengths)
-        return {
-            "vocabulary": vocabulary.rechunk(),
-            "documents": listed.select(*DOCUMENT_COLUMNS, pl.exclude(DOCUMENT_COLUMNS)).rechunk(),
-            "places": documents.select(PLACES).rechunk(),
-        }
-
-    def _nothing_to_read(self) -> InputError:
-        reasons = "; ".join(
-            f"{file['name']} is {file['reason']}" for file in self.reader.skipped[:3]
+    def _shards(
+        self, workshop: Path, passages: Iterator[Passage], lang: str, is_tagged: bool
+    ) -> Iterator[ShardContents]:
+        batches = enumerate(
+            in_batches(passages, TAGGED_SHARD_CHARACTERS if is_tagged else SHARD_CHARACTERS)
         )
+        for number, batch in batches:
+            if (found := finished_shard(workshop, number)) is None:
+                jobs = (
+                    ShardJob(workshop, *own, lang, self._tagger)
+                    for own in chain([(number, batch)], batches)
+                )
+                yield from distribute(write_shard, jobs, threads=1 if is_tagged else None)
+                return
+            self.reused += 1
+            yield found
+
+    def _nothing_to_read(self, reader: Reader) -> InputError:
+        reasons = "; ".join(f"{file['name']} is {file['reason']}" for file in reader.skipped[:3])
         detail = f" ({reasons})" if reasons else ""
         return InputError(
-            f"There is no text in {self.places or 'the sources'}{detail}. Firth reads {READABLE}."
+            f"There is no text in {self._places or 'the sources'}{detail}. Firth reads {READABLE}."
         )
 
 

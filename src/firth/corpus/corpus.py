@@ -1,6 +1,7 @@
 """An opened corpus."""
 
 import os
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -8,18 +9,24 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from firth.corpus.derived import DerivedResults
-from firth.corpus.manifest import FORMAT_VERSION, Manifest, damaged
+from firth import parallel
+from firth.corpus.checks import checksum_of, damaged, require_intact
+from firth.corpus.derived import Bundle, DerivedResults
+from firth.corpus.label_log import LabelLog
+from firth.corpus.manifest import FORMAT_VERSION, Manifest
 from firth.corpus.saved_layers import saved_layers
 from firth.corpus.shard import Shard, shard_folder
 from firth.corpus.stream import TokenStream
-from firth.corpus.vocabulary import LAYERS, Layer, layer_values, make_layer
+from firth.corpus.vocabulary import LAYERS, Layer, count_words, layer_values, number_words
 from firth.errors import SettingError, require_choice
+from firth.files import file_version
 from firth.language.normalization import normalize
 from firth.language.tokenized import NO_HEAD
 from firth.numeric.arrays import Bools, Ints
 
 DOCUMENT_COLUMNS = ("id", "source", "tokens")
+# Above this, files are checked only after they change, and above the second, layers are stored.
+ALWAYS_CHECKED_TOKENS, STORED_LAYER_ENTRIES = 50_000_000, 200_000
 
 
 def load(path: str | os.PathLike[str]) -> "Corpus":
@@ -37,7 +44,8 @@ class Corpus:
 
     def __init__(self, path: Path) -> None:
         self.manifest = Manifest.read(path)
-        self.path = path.absolute()
+        self.given_path, self.path = path, path.absolute()
+        self.reused_shards = 0  # by the build that returned this, from an interrupted one
         self.language = self.manifest.language
         self.derived = DerivedResults(self.path / "derived" / self.manifest.fingerprint)
         self.original = self  # a view through one of the user's layers leads back to this
@@ -75,7 +83,34 @@ class Corpus:
 
     @cached_property
     def stream(self) -> TokenStream:
-        return open_stream(self._data, self.manifest.shards, self._table("places"))
+        stream = open_stream(self._data, self.manifest.shards, self._table("places"))
+        if len(self) > ALWAYS_CHECKED_TOKENS:
+            self._check_if_changed(stream.shards)
+        return stream
+
+    @property
+    def facts(self) -> dict[str, Any]:
+        """What a result records of its corpus."""
+        own = {"path": str(self.given_path), "fingerprint": self.manifest.fingerprint}
+        return {**own, **self.manifest.sizes}
+
+    def check(self) -> None:
+        """Read every file of the data and the labels. The error names a damaged one."""
+        for name in self.manifest.tables:
+            self._table(name)
+        parallel.run("Checking the corpus", Shard.check, self.original.stream.shards)
+        LabelLog(self.path).check()
+
+    def _check_if_changed(self, shards: Sequence[Shard]) -> None:
+        def check() -> Bundle:
+            parallel.run("Checking the corpus", Shard.check, shards)
+            return {"checked": True}
+
+        paths = [path for shard in shards for path in shard.files]
+        versions = checksum_of([file_version(path) if path.exists() else None for path in paths])
+        self.derived.fetch("checks", {"versions": versions}, check, replacing=True)
+        for shard in shards:
+            shard.is_checked = True
 
     @property
     def duplicates(self) -> pl.DataFrame:
@@ -86,7 +121,7 @@ class Corpus:
     @cached_property
     def word_count(self) -> int:
         """The number of tokens that are not punctuation."""
-        return int(self.vocabulary["count"].filter(self.vocabulary["word_class"] != "PUNCT").sum())
+        return count_words(self.vocabulary)
 
     @property
     def is_tagged(self) -> bool:
@@ -101,11 +136,19 @@ class Corpus:
         if documents is None and name in self._layers:
             return self._layers[name]
         vocabulary = self.vocabulary
-        values = layer_values(vocabulary, self.kind_of(name), self.language)
+        kind = self.kind_of(name)
         if documents is not None:
-            counts = self.stream.count_entries(documents, len(vocabulary))
-            return make_layer(vocabulary.with_columns(count=counts), name, values)
-        return self._layers.setdefault(name, make_layer(vocabulary, name, values))
+            vocabulary = vocabulary.with_columns(
+                count=self.stream.count_entries(documents, len(vocabulary))
+            )
+
+        def number() -> Bundle:
+            return number_words(layer_values(vocabulary, kind, self.language), vocabulary["count"])
+
+        is_stored = documents is None and len(vocabulary) > STORED_LAYER_ENTRIES
+        numbered = self.derived.fetch("words", {"layer": kind}, number) if is_stored else number()
+        layer = Layer.of(name, numbered, vocabulary)
+        return layer if documents is not None else self._layers.setdefault(name, layer)
 
     def kind_of(self, layer: str) -> str:
         """Return the built-in layer that a name stands for."""
@@ -200,6 +243,7 @@ class Corpus:
 
     def _table(self, name: str) -> pl.DataFrame:
         path = self._data / f"{name}.parquet"
+        require_intact(path, self.manifest.tables[name])
         try:
             return pl.read_parquet(path, glob=False)
         except (OSError, pl.exceptions.PolarsError) as error:

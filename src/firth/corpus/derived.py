@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import logging
 import shutil
 import threading
 from collections.abc import Callable, Iterator, Mapping
@@ -12,7 +13,8 @@ from typing import Any, TypeAlias
 import numpy as np
 import polars as pl
 
-from firth.corpus.shard import map_array, save_arrays
+from firth.corpus.checks import require_intact, sealed, unsealed
+from firth.corpus.shard import map_array, save_arrays, save_table
 from firth.errors import StoreError
 from firth.files import scratch_path
 from firth.version import __version__
@@ -24,6 +26,7 @@ METHOD_REVISION = 2
 Bundle: TypeAlias = dict[str, Any]
 
 _RECORD = "record.json"
+_UNWRITTEN_KEPT = 10  # of each kind
 
 
 def key_of(settings: Mapping[str, object]) -> str:
@@ -35,6 +38,7 @@ class DerivedResults:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._locks: dict[tuple[str, str], threading.Lock] = {}
+        self._unwritten: dict[tuple[str, str], Bundle] = {}
 
     def within(self, kind: str, settings: Mapping[str, object]) -> "DerivedResults":
         """Return a place for results that all depend on these settings."""
@@ -67,44 +71,58 @@ class DerivedResults:
         """Return a result, or None if it is absent or damaged."""
         folder = self._folder / kind / key
         try:
-            record = json.loads((folder / _RECORD).read_bytes())
+            record = _record(folder)
+            for name, expected in record["tables"].items():
+                require_intact(folder / f"{name}.parquet", expected)
             tables = {
                 n: pl.read_parquet(folder / f"{n}.parquet", glob=False) for n in record["tables"]
             }
-            arrays = {name: map_array(folder / f"{name}.npy") for name in record["arrays"]}
+            arrays = {n: map_array(folder / f"{n}.npy", own) for n, own in record["arrays"].items()}
             return {**record["values"], **tables, **arrays}
         except (OSError, ValueError, KeyError, StoreError, pl.exceptions.PolarsError):
-            return None
+            return self._unwritten.get((kind, key))
 
     def write(self, kind: str, settings: Mapping[str, object], bundle: Bundle) -> None:
+        """On a full or read-only disk, the last few results are kept in memory instead."""
         tables = {name: v for name, v in bundle.items() if isinstance(v, pl.DataFrame)}
         arrays = {name: v for name, v in bundle.items() if isinstance(v, np.ndarray)}
         values = {
             name: v for name, v in bundle.items() if name not in tables and name not in arrays
         }
-        record = {"settings": settings, "tables": [*tables], "arrays": [*arrays], "values": values}
         key = key_of(settings)
         folder = self._folder / kind / key
-        # On a full or read-only disk, or beaten by another process, the result is just not kept.
-        with (
-            suppress(OSError, pl.exceptions.ComputeError),
-            scratch_path(folder.parent) as temporary,
-        ):
-            save_arrays(temporary, arrays)
-            for name, table in tables.items():
-                table.write_parquet(
-                    temporary / f"{name}.parquet", compression="lz4", statistics=False
-                )
-            (temporary / _RECORD).write_text(json.dumps(record), encoding="utf-8")
-            if folder.exists() and self.read(kind, key) is None:
-                shutil.rmtree(folder)
-            temporary.rename(folder)
+        try:
+            with scratch_path(folder.parent) as temporary:
+                record = {
+                    "settings": settings,
+                    "values": values,
+                    "arrays": save_arrays(temporary, arrays),
+                }
+                record["tables"] = {
+                    n: save_table(temporary / f"{n}.parquet", t) for n, t in tables.items()
+                }
+                (temporary / _RECORD).write_text(sealed(record), encoding="utf-8")
+                if folder.exists() and self.read(kind, key) is None:
+                    logging.getLogger("firth").warning("%s was damaged, and is made again.", folder)
+                    shutil.rmtree(folder)
+                temporary.rename(folder)
+        except OSError:
+            oldest = [item for item in self._unwritten.items() if item[0][0] == kind][
+                :-_UNWRITTEN_KEPT
+            ]
+            self._unwritten = {k: v for k, v in self._unwritten.items() if k not in dict(oldest)}
+            self._unwritten[kind, key] = bundle
 
     def records(self, kind: str) -> Iterator[dict[str, Any]]:
         """Yield the `settings` and JSON `values` of each current result of a kind, newest first."""
         paths = (self._folder / kind).glob(f"[!.]*/{_RECORD}")
         for path in sorted(paths, key=lambda path: -path.stat().st_mtime):
-            with suppress(OSError, ValueError, KeyError):
-                record = json.loads(path.read_bytes())
+            with suppress(OSError, ValueError, KeyError, StoreError):
+                record = _record(path.parent)
                 if key_of(record["settings"]) == path.parent.name:
                     yield record
+
+
+def _record(folder: Path) -> dict[str, Any]:
+    fields = json.loads((folder / _RECORD).read_bytes())
+    return unsealed(fields if isinstance(fields, dict) else {}, folder / _RECORD)

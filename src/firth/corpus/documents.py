@@ -1,12 +1,14 @@
 """Putting together the table of documents."""
 
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 import numpy as np
 import polars as pl
 
 from firth import parallel
 from firth.corpus.corpus import DOCUMENT_COLUMNS
+from firth.corpus.shard import save_table
 from firth.corpus.sharding import ShardContents
 from firth.corpus.stream import TokenStream
 from firth.language.tokenized import DOCUMENT_GAP
@@ -17,6 +19,7 @@ from firth.reading.side_metadata import NamePattern, SideTable
 
 # Each document's place in the corpus, and the row of an earlier one with the same words.
 PLACES = ("first_token", "first_byte", "last_byte", "repeats")
+REPEATED = "Documents that repeat an earlier one word for word"
 _TOKENS_A_BLOCK = 8_000_000
 
 
@@ -46,45 +49,68 @@ class DocumentsBuilder:
         """Return id, source, PLACES and the metadata."""
         table = pl.concat(self._parts, how="diagonal_relaxed")
         own = ("id", "source", *PLACES)
-        table = table.with_columns(self._distinct(table["id"]))
+        table = table.with_columns(distinct_ids(table["id"], self.notes))
         for source in side:
             table = _with_metadata(table, source.columns(table, self.notes))
         table = table.with_columns(with_types(c) for c in table.get_columns() if c.name not in own)
 
-        _, firsts, wording = np.unique(
-            np.concatenate(self._wordings), return_index=True, return_inverse=True
-        )
-        first = pl.lit(pl.Series(firsts[wording]))
-        has_tokens = pl.col("first_token") < pl.col("first_token").shift(
-            -1, fill_value=self._tokens
-        )
         table = table.with_columns(
-            last_byte=(pl.col("first_byte") - len(DOCUMENT_GAP)).shift(-1, fill_value=self._bytes),
-            repeats=pl.when(has_tokens & (first < pl.int_range(pl.len()))).then(first),
+            last_byte=(pl.col("first_byte") - len(DOCUMENT_GAP)).shift(-1, fill_value=self._bytes)
         )
-        copies = table.filter(pl.col("repeats").is_not_null())
-        if len(copies):
-            example = f"{copies['id'][0]} repeats {table['id'][copies['repeats'][0]]}"
-            self.notes.append(
-                f"Documents that repeat an earlier one word for word: {len(copies):,} ({example}). "
-                "They are kept; firth info --duplicates lists them."
-            )
-        return table
+        return with_repeats(table, np.concatenate(self._wordings), self._tokens, self.notes)
 
-    def _distinct(self, ids: pl.Series) -> pl.Series:
-        """Keep every document: the second with the id `a` becomes `a~2`."""
+
+def with_repeats(
+    table: pl.DataFrame, wordings: Ints, tokens: int, notes: list[str]
+) -> pl.DataFrame:
+    """Add the row of the first document that has the same words, if that is an earlier one."""
+    _, firsts, wording = np.unique(wordings, return_index=True, return_inverse=True)
+    first = pl.lit(pl.Series(firsts[wording]))
+    has_tokens = pl.col("first_token") < pl.col("first_token").shift(-1, fill_value=tokens)
+    table = table.with_columns(
+        repeats=pl.when(has_tokens & (first < pl.int_range(pl.len()))).then(first)
+    )
+    copies = table.select("id", "repeats").drop_nulls()
+    if len(copies):
+        example = f"{copies['id'][0]} repeats {table['id'][copies['repeats'][0]]}"
+        notes.append(
+            f"{REPEATED}: {len(copies):,} ({example}). They are kept; firth info --duplicates "
+            "lists them."
+        )
+    return table
+
+
+def distinct_ids(ids: pl.Series, notes: list[str]) -> pl.Series:
+    """Keep every document: the second with the id `a` becomes `a~2`."""
+    repeated = ids.filter(~ids.is_first_distinct())
+    if len(repeated):
+        notes.append(
+            f"{len(repeated):,} documents repeat an earlier id, such as {repeated[0]!r}; "
+            "they are told apart by ~2, ~3 and so on."
+        )
+    while len(repeated):
+        use = pl.int_range(1, pl.len() + 1).over("id")
+        renamed = pl.when(use > 1).then(pl.format("{}~{}", "id", use)).otherwise("id")
+        ids = ids.to_frame().select(renamed.alias("id")).to_series()
         repeated = ids.filter(~ids.is_first_distinct())
-        if len(repeated):
-            self.notes.append(
-                f"{len(repeated):,} documents repeat an earlier id, such as {repeated[0]!r}; "
-                "they are told apart by ~2, ~3 and so on."
-            )
-        while len(repeated):
-            use = pl.int_range(1, pl.len() + 1).over("id")
-            renamed = pl.when(use > 1).then(pl.format("{}~{}", "id", use)).otherwise("id")
-            ids = ids.to_frame().select(renamed.alias("id")).to_series()
-            repeated = ids.filter(~ids.is_first_distinct())
-        return ids
+    return ids
+
+
+def save_tables(
+    data: Path, vocabulary: pl.DataFrame, documents: pl.DataFrame, tokens: int
+) -> dict[str, int]:
+    """Return the files' checksums."""
+    lengths = pl.Series("tokens", np.diff(documents["first_token"].to_numpy(), append=tokens))
+    listed = documents.drop(PLACES).with_columns(lengths)
+    tables = {
+        "vocabulary": vocabulary,
+        "documents": listed.select(*DOCUMENT_COLUMNS, pl.exclude(DOCUMENT_COLUMNS)),
+        "places": documents.select(PLACES),
+    }
+    return {
+        name: save_table(data / f"{name}.parquet", table.rechunk())
+        for name, table in tables.items()
+    }
 
 
 def _with_metadata(table: pl.DataFrame, metadata: pl.DataFrame) -> pl.DataFrame:

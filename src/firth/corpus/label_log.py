@@ -9,6 +9,7 @@ from pathlib import Path
 
 import polars as pl
 
+from firth.corpus.checks import checksum_of
 from firth.errors import SettingError, StoreError
 
 LABELS = "labels.sqlite"
@@ -28,9 +29,11 @@ _TABLES = (
     """CREATE TABLE labels (
         action INTEGER NOT NULL REFERENCES actions, document TEXT NOT NULL, start INTEGER NOT NULL,
         "end" INTEGER NOT NULL, form TEXT NOT NULL, "left" TEXT, target TEXT, "right" TEXT,
-        label TEXT)""",
+        label TEXT, checksum INTEGER NOT NULL)""",
     f"PRAGMA user_version = {VERSION}",
 )
+_ENTRIES = """SELECT document, start, "end", form, "left", target, "right", label, word, action,
+    label_set, checksum FROM labels JOIN actions USING (action)"""
 _EVENT = pl.Schema({**ANCHOR, "label": pl.String(), "word": pl.String(), "action": pl.Int64()})
 
 
@@ -45,8 +48,11 @@ class LabelLog:
                 "INSERT INTO actions (label_set, word, time) VALUES (?, ?, ?)",
                 (label_set, word, datetime.now(UTC).isoformat(timespec="seconds")),
             ).lastrowid
-            rows = labels.select(pl.lit(action), *ANCHOR, "label").iter_rows()
-            database.executemany("INSERT INTO labels VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
+            rows = (
+                (action, *row, checksum_of([*row, word, action, label_set]))
+                for row in labels.select(*ANCHOR, "label").iter_rows()
+            )
+            database.executemany("INSERT INTO labels VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
         return int(action or 0)
 
     def undo(self, label_set: str, word: str, action: int | None) -> None:
@@ -64,14 +70,21 @@ class LabelLog:
     def latest(self, label_set: str, word: str, forms: Sequence[str]) -> pl.DataFrame:
         """Return the last entry for each token of a word or of its forms, oldest first."""
         rows = self._read(
-            """SELECT document, start, "end", form, "left", target, "right", label, word, action
-            FROM labels JOIN actions USING (action) WHERE label_set = ? AND NOT undone
+            f"""{_ENTRIES} WHERE label_set = ? AND NOT undone
             AND (word = ? OR form IN (SELECT value FROM json_each(?))) ORDER BY labels.rowid""",
             (label_set, word, json.dumps(list(forms))),
         )
-        return pl.DataFrame(rows, _EVENT, orient="row").unique(
+        return pl.DataFrame([row[:-2] for row in self._intact(rows)], _EVENT, orient="row").unique(
             KEY, keep="last", maintain_order=True
         )
+
+    def check(self) -> None:
+        self._intact(self._read(_ENTRIES))
+
+    def _intact(self, rows: list[tuple[object, ...]]) -> list[tuple[object, ...]]:
+        if any(bytes in map(type, row) or checksum_of(row[:-1]) != row[-1] for row in rows):
+            raise _damaged(self._path)
+        return rows
 
     def sets(self) -> pl.DataFrame:
         """Return each label_set and word that has been labelled."""
@@ -104,13 +117,19 @@ class LabelLog:
             ) as opened:
                 opened.execute("PRAGMA trusted_schema = OFF")  # the file may be someone else's
                 yield opened
-        except sqlite3.Error as error:
+        except (sqlite3.Error, UnicodeDecodeError) as error:
             raise StoreError(
                 f"Cannot {purpose} the labels in {self._path}: {error}. Nothing was changed."
             ) from error
 
     def _is_set_up(self, database: sqlite3.Connection) -> bool:
+        if database.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
+            raise _damaged(self._path)
         version = database.execute("PRAGMA user_version").fetchone()[0]
         if version > VERSION:
             raise StoreError(f"{self._path} was written by a newer Firth. Upgrade to open it.")
         return version == VERSION
+
+
+def _damaged(path: Path) -> StoreError:
+    return StoreError(f"{path} is damaged, and was left as it is. Restore it from a copy.")

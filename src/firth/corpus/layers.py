@@ -84,7 +84,10 @@ class LayerView(Corpus):
 
     def __init__(self, original: Corpus, name: str, choices: Choices) -> None:
         self.__dict__.update(
-            {key: getattr(original, key) for key in ("manifest", "path", "language", "_data")}
+            {
+                key: getattr(original, key)
+                for key in ("manifest", "path", "given_path", "language", "_data")
+            }
         )
         self.original, self.choices, self._name, self._layers = original, choices, name, {}
         self.derived = original.derived.within("layers", asdict(choices))

@@ -2,9 +2,11 @@
 
 import json
 from dataclasses import asdict, dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from firth.corpus.checks import damaged, sealed, unsealed
 from firth.errors import StoreError
 from firth.files import replacing
 
@@ -19,16 +21,29 @@ class Manifest:
     language: str
     language_given: bool
     settings: dict[str, Any]
+    sizes: dict[str, int]  # documents and words
     shards: list[dict[str, Any]]
-    sources: list[dict[str, str]]
+    tables: dict[str, int]  # their checksums
+    sources: list[dict[str, Any]]
     skipped: list[dict[str, str]]
     notes: list[str]
     built_with: str
 
+    @cached_property
+    def sources_named(self) -> dict[str, list[dict[str, Any]]]:
+        found: dict[str, list[dict[str, Any]]] = {}
+        for source in self.sources:
+            found.setdefault(source["name"], []).append(source)
+        return found
+
+    @cached_property
+    def source_folders(self) -> set[str]:
+        return {source["folder"] for source in self.sources} - {None}
+
     def write(self, folder: Path) -> None:
         fields = {"format": FORMAT, "format_version": FORMAT_VERSION, **asdict(self)}
         with replacing(folder / MANIFEST) as temporary:
-            temporary.write_text(json.dumps(fields, indent=1, ensure_ascii=False), encoding="utf-8")
+            temporary.write_text(sealed(fields), encoding="utf-8")
 
     @classmethod
     def read(cls, folder: Path) -> "Manifest":
@@ -37,19 +52,21 @@ class Manifest:
             raise StoreError(
                 f"{folder} does not exist. Make a corpus with: firth build TEXTS -o {folder}"
             )
+        if fields is None and _has_data(folder):
+            raise damaged(folder / MANIFEST)
         if fields is None:
             raise StoreError(
                 f"{folder} is not a Firth corpus: it has no readable {MANIFEST}. "
                 f"If it holds your texts, run: firth build {folder} -o NAME.firth"
             )
-        if fields.pop("format_version", None) != FORMAT_VERSION:
+        if is_newer(folder):
             raise StoreError(
                 f"{folder} was built by a newer Firth ({fields.get('built_with')}). "
                 "Upgrade Firth to open it."
             )
-        del fields["format"]
+        unsealed(fields, folder / MANIFEST)
         try:
-            manifest = cls(**fields)
+            manifest = cls(**{k: v for k, v in fields.items() if not k.startswith("format")})
         except TypeError as error:
             raise damaged(folder / MANIFEST) from error
         if not str(manifest.fingerprint).isalnum():
@@ -58,18 +75,22 @@ class Manifest:
 
 
 def is_corpus(folder: Path) -> bool:
-    return _fields(folder) is not None
+    """Tell whether Firth made this folder, even if its manifest is damaged."""
+    return _fields(folder) is not None or _has_data(folder)
 
 
-def damaged(path: Path) -> StoreError:
-    return StoreError(
-        f"{path} is missing or damaged. Restore it from a copy, or build the corpus again."
-    )
+def is_newer(folder: Path) -> bool:
+    version = (_fields(folder) or {}).get("format_version")
+    return isinstance(version, int) and version > FORMAT_VERSION
+
+
+def _has_data(folder: Path) -> bool:
+    return any(folder.glob("data/*/shards/00000/positions.npy"))
 
 
 def _fields(folder: Path) -> dict[str, Any] | None:
     try:
         fields = json.loads((folder / MANIFEST).read_bytes())
-    except (OSError, ValueError):
+    except (OSError, ValueError, RecursionError):
         return None
     return fields if isinstance(fields, dict) and fields.get("format") == FORMAT else None

@@ -34,7 +34,9 @@ class LabelledMatrix:
 
     def to_frame(self) -> pl.DataFrame:
         """Return the non-zero cells as row, column, value."""
-        cells = self.matrix.tocoo()
+        from scipy import sparse
+
+        cells = sparse.coo_matrix(self.matrix)
         return pl.DataFrame(
             {
                 "row": pl.Series(self.rows, dtype=pl.String).gather(cells.row),

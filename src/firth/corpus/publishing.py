@@ -1,17 +1,19 @@
 """Putting a finished corpus in its place, without harm to what is there."""
 
 import filecmp
+import re
 import shutil
 from pathlib import Path
 
-from firth.corpus.manifest import Manifest, is_corpus
+from firth.corpus.manifest import Manifest, is_corpus, is_newer
 from firth.errors import StoreError
 from firth.files import PARTIAL
 
 
 def require_free(target: Path) -> None:
     if is_corpus(target):
-        Manifest.read(target)  # refuses a newer format
+        if is_newer(target):
+            Manifest.read(target)  # which refuses it
     elif target.exists() and (
         not target.is_dir()
         or any(not child.name.startswith((PARTIAL, ".DS_Store")) for child in target.iterdir())
@@ -28,7 +30,6 @@ def publish(staging: Path, manifest: Manifest, target: Path) -> None:
     fresh = (staging / "data").rename(staging / name)
     home = target if target.exists() else staging / "corpus"
     (home / "data").mkdir(parents=True, exist_ok=True)
-    previous = Manifest.read(home).fingerprint if is_corpus(home) else name
     current = home / "data" / name
     if not current.exists():
         fresh.rename(current)
@@ -38,9 +39,9 @@ def publish(staging: Path, manifest: Manifest, target: Path) -> None:
     if home != target:
         target.absolute().parent.mkdir(parents=True, exist_ok=True)
         home.rename(target)
-    if previous != name:
-        for part in ("data", "derived"):
-            shutil.rmtree(target / part / previous, ignore_errors=True)
+    for older in (path for part in ("data", "derived") for path in (target / part).glob("*")):
+        if older.name != name and re.fullmatch("[0-9a-f]{16}", older.name):
+            shutil.rmtree(older, ignore_errors=True)
 
 
 def _repair(current: Path, fresh: Path) -> None:

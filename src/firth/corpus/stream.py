@@ -31,6 +31,19 @@ class TokenStream:
     def __len__(self) -> int:
         return int(self._token_bounds[-1])
 
+    def part(self, start: int, stop: int) -> tuple["TokenStream", int, slice]:
+        """Return the shards that hold a range, as a stream of tokens with no text.
+
+        Also return its first token's position here, and which documents it has.
+        """
+        first, last = np.searchsorted(self._token_bounds[:-1], [start, stop - 1], side="right") - 1
+        base, limit = self._token_bounds[[first, last + 1]].tolist()
+        low, high = self.documents_at(np.array([base, limit - 1])).tolist()
+        places = pl.DataFrame(
+            {"first_token": (self.document_bounds[low : high + 1] - base).clip(0)}
+        )
+        return TokenStream(self.shards[first : last + 1], places), base, slice(low, high + 1)
+
     def find(self, entries: Bools) -> Ints:
         """Return the positions of the chosen vocabulary entries, in order."""
         found = []

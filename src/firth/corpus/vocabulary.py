@@ -6,6 +6,7 @@ choice of entry, and one array of tokens and one index serve every layer.
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -15,6 +16,7 @@ from firth.language.normalization import lemmatize, stem
 from firth.language.tokenized import ENTRY
 from firth.language.word_classes import CLASSES, REMOVED, classify
 from firth.numeric.arrays import Bools, Ints
+from firth.numeric.numbering import Numbering
 
 LAYERS = ("form", "norm", "lemma", "stem", "tag", "type")
 
@@ -23,56 +25,52 @@ class VocabularyBuilder:
     """Merges the shards' lexicons. Entries are numbered in order of first occurrence."""
 
     def __init__(self, lang: str) -> None:
-        self._lang = lang
-        self._entries = pl.DataFrame(schema=dict.fromkeys(["key", *ENTRY, "norm"], pl.String))
-        self._lemmas = pl.DataFrame(schema=dict.fromkeys(["norm", "found"], pl.String))
+        self._lang, self._entries, self._norms = lang, Numbering(), Numbering()
+        self._parts: list[pl.DataFrame] = []
+        self._lemmas: list[pl.Series] = []
         self._counts = np.zeros(0, np.int64)
 
     def add(self, lexicon: pl.DataFrame) -> Ints:
         """Return the entry of each word in a lexicon."""
-        key = pl.concat_str(pl.col(ENTRY).fill_null(""), separator="\t")
-        lexicon = lexicon.with_columns(key=key)
-        known = _places(lexicon["key"], self._entries["key"])
-        unseen = lexicon.filter(known.is_null())
-        new = unseen.unique("key", maintain_order=True).select(self._entries.columns)
-        entries = known.fill_null(0).to_numpy().astype(np.int32)
-        entries[known.is_null()] = _places(unseen["key"], new["key"]) + len(self._entries)
-        self._entries = pl.concat([self._entries, new])
-        self._counts = np.concatenate([self._counts, np.zeros(len(new), np.int64)])
+        entries, rows = self._entries.add(hashes_of(lexicon.select(ENTRY)))
+        if len(self._counts) < len(self._entries):
+            self._counts = np.pad(self._counts, (0, 2 * len(self._entries) - len(self._counts)))
         np.add.at(self._counts, entries, lexicon["count"].to_numpy())
-
         # Lemmas are found now, while other threads work on the next shards.
-        raw = new.filter(pl.col("lemma").is_null()).select("norm").unique()
-        norms = raw.join(self._lemmas, on="norm", how="anti")["norm"]
-        found = pl.DataFrame({"norm": norms, "found": lemmatize(norms, self._lang)})
-        self._lemmas = pl.concat([self._lemmas, found])
+        new = lexicon[rows].select(*ENTRY, "norm")
+        raw = new["lemma"].is_null().arg_true()
+        numbers, unseen = self._norms.add(hashes_of(new[raw].select("norm")))
+        self._lemmas.append(lemmatize(new["norm"][raw][unseen], self._lang))
+        found = (
+            pl.Series("found", [None], pl.Int32).new_from_index(0, len(new)).scatter(raw, numbers)
+        )
+        # The copy lets go of the shard's whole lexicon, which the strings point into.
+        self._parts.append(new.with_columns(pl.col(pl.String) + "", found))
         return entries
 
     @property
     def lemmatised(self) -> bool:
         """Whether any word came without a lemma."""
-        return len(self._lemmas) > 0
+        return len(self._norms) > 0
 
     def table(self) -> pl.DataFrame:
-        table = self._entries.join(
-            self._lemmas, on="norm", how="left", maintain_order="left"
-        ).select(
-            "form",
-            "norm",
-            pl.coalesce("lemma", "found"),
-            "tag",
-            "surface",
-            count=pl.Series(self._counts),
+        entries = pl.concat(self._parts, rechunk=True)
+        lemmas = entries["lemma"].fill_null(
+            pl.concat(self._lemmas, rechunk=True).gather(entries["found"])
+        )
+        table = entries.select(
+            "form", "norm", lemmas, "tag", "surface", count=pl.Series(self._counts[: len(entries)])
         )
         return table.with_columns(word_class=classify(table, self._lang))
 
 
-def _places(values: pl.Series, among: pl.Series) -> pl.Series:
-    """Return where each value stands among distinct ones, or null."""
-    numbered = among.to_frame("value").with_row_index()
-    return values.to_frame("value").join(numbered, on="value", how="left", maintain_order="left")[
-        "index"
-    ]
+def hashes_of(rows: pl.DataFrame) -> Ints:
+    """Return two for each row. They hold within one process only."""
+    return np.column_stack([rows.hash_rows(seed).to_numpy() for seed in (1, 2)])
+
+
+def count_words(vocabulary: pl.DataFrame) -> int:
+    return int(vocabulary["count"].filter(vocabulary["word_class"] != "PUNCT").sum())
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,6 +83,20 @@ class Layer:
     of_entry: Ints  # for each vocabulary entry, its word
     _entry_classes: Ints
     _entry_counts: Ints
+
+    @classmethod
+    def of(cls, name: str, numbered: dict[str, Any], vocabulary: pl.DataFrame) -> "Layer":
+        """`numbered` is the result of `number_words`."""
+        (words, counts), classes = numbered["words"], vocabulary["word_class"].to_physical()
+        of_entry = np.array(numbered["of_entry"])
+        return cls(
+            name,
+            words,
+            counts.to_numpy(),
+            of_entry,
+            classes.to_numpy(),
+            vocabulary["count"].to_numpy(),
+        )
 
     def __len__(self) -> int:
         return len(self.words)
@@ -108,21 +120,19 @@ class Layer:
         return np.isin(CLASSES, names)[self.classes]
 
 
-def make_layer(vocabulary: pl.DataFrame, name: str, values: pl.Series) -> Layer:
-    entries = pl.DataFrame({"word": values, "count": vocabulary["count"]})
+def number_words(values: pl.Series, counts: pl.Series) -> dict[str, Any]:
+    """Return the table of a layer's words in order, and each entry's place in it."""
+    entries = pl.DataFrame({"word": values, "count": counts}).with_row_index()
     words = (
         entries.group_by("word")
-        .agg(pl.sum("count"))
+        .agg(pl.sum("count"), "index")
         .sort("count", "word", descending=[True, False])
     )
-    return Layer(
-        name,
-        words["word"],
-        words["count"].to_numpy(),
-        _places(values, words["word"]).to_numpy().astype(np.int32),
-        vocabulary["word_class"].to_physical().to_numpy(),
-        vocabulary["count"].to_numpy(),
+    of_entry, members = np.empty(len(values), np.int32), words["index"]
+    of_entry[members.explode().drop_nulls().to_numpy()] = np.repeat(
+        np.arange(len(words)), members.list.len().to_numpy()
     )
+    return {"words": words.drop("index"), "of_entry": of_entry}
 
 
 def layer_values(vocabulary: pl.DataFrame, name: str, lang: str) -> pl.Series:

@@ -26,6 +26,7 @@ from firth.language.word_classes import function_words
 from firth.numeric.arrays import Bools, Floats, Ints
 from firth.numeric.groups import one_hot
 from firth.numeric.resampling import share_intervals, sum_by
+from firth.origins import recorded
 from firth.plots.charts import Bars, Chart
 from firth.reading.metadata import free_names
 from firth.words.vector_reading import read_vectors
@@ -36,6 +37,7 @@ _MOST_STANDARDISED = 1000
 _TELLING = 15
 
 
+@recorded
 def classify(
     corpus: Corpus,
     label: str,
@@ -87,6 +89,7 @@ def classify(
     )
 
 
+@recorded
 def compare_normalizations(
     corpus: Corpus, label: str, *, layers: Sequence[str] | None = None, **options: Any
 ) -> pl.DataFrame:

@@ -12,20 +12,22 @@ from firth.documents.results import Result, matrix_of
 from firth.errors import TooFewTokensError, require_whole
 from firth.numeric.arrays import Floats, Ints, unit_rows
 from firth.numeric.resampling import sum_by
+from firth.origins import recorded
 from firth.plots.charts import Chart, Points
 
 _MOST_TRIED, _SAMPLE, _WORDS, _MOST_NAMED = 10, 2000, 8, 60
 
 
+@recorded
 def cluster_documents(
     source: Corpus | DocumentMatrix, clusters: int | None = None, *, seed: int = 0, **options: Any
 ) -> "DocumentClusters":
     """Group documents by k-means on their unit LSA vectors.
 
     Without a number of `clusters`, it is the one from 2 to 10 with the best silhouette. Given a
-    corpus, `options` go to `document_matrix`; the default weighting is tfidf.
+    corpus, `options` go to `document_matrix`; the default weighting is log-entropy.
     """
-    return DocumentClusters(matrix_of(source, options, weighting="tfidf"), clusters, seed)
+    return DocumentClusters(matrix_of(source, options, weighting="log-entropy"), clusters, seed)
 
 
 class DocumentClusters(Result):

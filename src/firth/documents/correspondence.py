@@ -13,12 +13,14 @@ from firth.errors import SettingError, TooFewTokensError, require_whole
 from firth.numeric.arrays import Floats, Sparse
 from firth.numeric.products import gram
 from firth.numeric.svd import with_plain_signs
+from firth.origins import recorded
 from firth.plots.charts import Chart, Points
 
 MOST_SHORTER_SIDE = 5000
 _USUAL_WORDS, _MOST_NAMED = 200, 60
 
 
+@recorded
 def correspondence_analysis(
     source: Corpus | DocumentMatrix, dimensions: int | None = None, **options: Any
 ) -> "Correspondence":

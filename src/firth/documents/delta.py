@@ -10,12 +10,14 @@ from firth.corpus.corpus import Corpus
 from firth.documents.matrix import DocumentMatrix, with_metadata
 from firth.documents.results import Result, kinds_of, matrix_of
 from firth.errors import SettingError, TooFewTokensError
+from firth.origins import recorded
 from firth.plots.charts import Chart, Tree
 
 MOST_DOCUMENTS, MOST_LEAVES, MOST_WORDS = 5000, 400, 20_000
 _USUAL_WORDS = 150
 
 
+@recorded
 def delta(source: Corpus | DocumentMatrix, **options: Any) -> "Delta":
     """Return the mean absolute differences between the documents' z-scores (Burrows 2002).
 

@@ -10,12 +10,14 @@ from firth.documents.matrix import DocumentMatrix, with_metadata
 from firth.documents.results import Result, matrix_of, numbered
 from firth.errors import SettingError, TooFewTokensError, require_whole
 from firth.numeric.factors import factor_loadings
+from firth.origins import recorded
 from firth.plots.charts import Bars, Chart, Points
 
 MOST_VARIABLES = 500
 _USUAL_VARIABLES = 30
 
 
+@recorded
 def factor_analysis(source: Corpus | DocumentMatrix, factors: int = 3, **options: Any) -> "Factors":
     """Fit factors by maximum likelihood and rotate them by varimax, as R's factanal does.
 

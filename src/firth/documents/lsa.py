@@ -12,9 +12,11 @@ from firth.corpus.corpus import Corpus
 from firth.documents.matrix import DocumentMatrix, with_metadata
 from firth.documents.results import Result, matrix_of, numbered
 from firth.errors import SettingError, TooFewTokensError, UnknownWordError, require_whole
+from firth.memory import require_memory
 from firth.numeric.arrays import Floats, Sparse, unit_rows
 from firth.numeric.products import sparse_times_dense
 from firth.numeric.svd import right_singular_vectors
+from firth.origins import recorded
 from firth.plots.charts import Chart, Lines
 from firth.words.recipe import MOST_DIMENSIONS
 from firth.words.vectors import WordVectors
@@ -23,14 +25,15 @@ USUAL_DIMENSIONS = 100
 _TOP_WORDS = 10
 
 
+@recorded
 def lsa(
     source: Corpus | DocumentMatrix, dimensions: int | None = None, *, seed: int = 0, **options: Any
 ) -> "LSA":
     """Reduce a matrix to 100 dimensions, or as many as it allows.
 
-    Given a corpus, `options` go to `document_matrix`; the default weighting is tfidf.
+    Given a corpus, `options` go to `document_matrix`; the default weighting is log-entropy.
     """
-    return LSA(matrix_of(source, options, weighting="tfidf"), dimensions, seed)
+    return LSA(matrix_of(source, options, weighting="log-entropy"), dimensions, seed)
 
 
 def fit_axes(matrix: Sparse, dimensions: int | None, seed: int) -> tuple[Floats, Floats]:
@@ -49,6 +52,12 @@ def fit_axes(matrix: Sparse, dimensions: int | None, seed: int) -> tuple[Floats,
         raise TooFewTokensError(
             "No word carries any weight in this matrix. Choose another weighting."
         )
+    needed = 12.0 * sum(matrix.shape) * min(dimensions or USUAL_DIMENSIONS, most)
+    require_memory(
+        needed,
+        "This LSA",
+        "About {:.0%} of that would fit: lower dimensions, or raise min_documents.",
+    )
     with progress.task("Reducing the dimensions"):
         return right_singular_vectors(matrix, dimensions or USUAL_DIMENSIONS, seed)
 

@@ -20,12 +20,14 @@ from firth.errors import SettingError, UnknownWordError, require_whole
 from firth.numeric.arrays import Floats, Ints, Sparse
 from firth.numeric.products import sparse_times_dense
 from firth.numeric.resampling import sum_by
+from firth.origins import recorded, with_origin
 from firth.reading.metadata import free_names
 from firth.words.vectors import WordVectors
 
 _SHARED_WORDS = 5
 
 
+@recorded
 def document_matrix(
     corpus: Corpus,
     *,
@@ -105,12 +107,18 @@ class DocumentMatrix(LabelledMatrix):
         scheme = Weighting.named(weighting, tf, base).fitted(self.matrix, self.lengths)
         options: dict[str, Any] = {name: v for name, v in (("tf", tf), ("base", base)) if v}
         values = scheme.apply(self.matrix, self.lengths)
-        return replace(
+        weighted = replace(
             self,
             matrix=values,
             weighting=weighting,
             settings=self.settings | options,
             _scheme=scheme,
+        )
+        origin = getattr(self, "origin", None)
+        return (
+            with_origin(weighted, origin.then(origin.function, weighting=weighting, **options))
+            if origin
+            else weighted
         )
 
     def require_counts(self, purpose: str) -> None:

@@ -23,6 +23,8 @@ class Result:
 
     TABLES: ClassVar[tuple[str, ...]]
 
+    settings: dict[str, Any]
+
     def __repr__(self) -> str:
         return f"<{type(self).__name__}, with the tables {', '.join(self.TABLES)}>"
 
@@ -53,7 +55,7 @@ def numbered(name: str, values: Floats) -> dict[str, Floats]:
 
 def kinds_of(documents: pl.DataFrame) -> pl.Series:
     """Return the first metadata with a few values, such as an author, to colour documents by."""
-    for column in documents.drop("id").get_columns():
+    for column in sorted(documents.drop("id"), key=lambda own: own.dtype != pl.String):
         if 1 < column.n_unique() <= min(_MOST_KINDS, len(column) - 1):
             return column.cast(pl.String).alias("kind")
     return pl.repeat("documents", len(documents), eager=True).alias("kind")

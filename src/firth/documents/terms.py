@@ -15,6 +15,7 @@ from firth.corpus.stream import TokenStream
 from firth.corpus.vocabulary import Layer
 from firth.errors import SettingError, TooFewTokensError, require_whole
 from firth.language.word_classes import function_words
+from firth.memory import require_memory
 from firth.numeric.arrays import Bools, Ints, Sparse
 from firth.numeric.counting import tally
 from firth.reading.word_lists import read_list
@@ -79,6 +80,12 @@ class Counting:
         )
 
     def in_corpus(self, corpus: Corpus, documents: Bools) -> Terms:
+        tokens = corpus.documents["tokens"].to_numpy()[documents]
+        # A long document repeats its words, and has about this many different ones.
+        cells = np.minimum(tokens, 40 * np.sqrt(tokens)).sum() * len(self.sizes)
+        require_memory(
+            20 * cells, "This matrix", "About {:.0%} of the text would fit: choose some with where."
+        )
         layer = corpus.layer(self.layer)
         return self.count(corpus.stream, layer, words_only(layer), self._wanted(corpus), documents)
 
@@ -125,7 +132,7 @@ class Counting:
             if all_counted
             else count_ngrams(stream, np.minimum(of_entry, 0).astype(np.int32), 1, 1, documents)
         )
-        lengths = np.diff(np.r_[0, plain.counts.data.cumsum(dtype=np.int64)][plain.counts.indptr])
+        lengths = np.asarray(plain.counts @ np.ones(plain.counts.shape[1], np.int32), np.int64)
         return Terms(counts, pl.concat(labels).alias("word"), lengths)
 
     def wanted(

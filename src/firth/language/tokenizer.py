@@ -5,7 +5,7 @@ import polars as pl
 
 from firth.language.sentences import after_ideographic_stops, sentence_openers
 from firth.language.tokenized import Tokenized, lexicon_of
-from firth.numeric.arrays import offsets_of
+from firth.numeric.arrays import Ints, join_ranges, offsets_of
 from firth.numeric.chunks import Chunks, expand_chunks, split_chunks
 
 _LETTER = r"[\p{L}\p{M}\p{N}]"
@@ -26,27 +26,47 @@ _PIECE = "|".join(
         r".\p{M}*",
     ]
 )
+_PLAIN = r"^[A-Za-z]+[,.;:)]?$"
 
 
 def tokenize(text: bytes, lang: str) -> Tokenized:
     """Tokenise UTF-8 text. Hyphenated words, contractions, numbers and addresses stay whole."""
     chunks = split_chunks(_plain_spaces(text))
     distinct = _distinct(chunks)
-    cut = distinct.str.extract_all(_PIECE)
-    pieces = cut.explode() if len(cut) else distinct
-
-    sizes, counts = pieces.str.len_bytes().to_numpy(), cut.list.len().to_numpy()
-    offsets, first_piece = offsets_of(sizes), offsets_of(counts)
-    starts = offsets[:-1] - np.repeat(offsets[first_piece[:-1]], counts)
-    visible = ~pieces.str.contains(f"^{_INVISIBLE}").to_numpy()
-    interned = split_chunks(pieces.filter(visible).str.join(" ").item().encode())
-    ids, token_starts, places = expand_chunks(
-        chunks, offsets_of(visible)[first_piece], interned.ids, starts[visible]
-    )
+    spaced, first_piece, starts = _pieces(chunks, distinct)
+    interned = split_chunks(spaced)
+    ids, token_starts, places = expand_chunks(chunks, first_piece, interned.ids, starts)
     openers = places[sentence_openers(distinct, chunks.ids, lang) | chunks.after_blank_line]
     forms = _distinct(interned)
     openers = np.append(openers, after_ideographic_stops(forms, ids))
     return Tokenized(text, lexicon_of(forms), ids, token_starts, openers[openers < len(ids)])
+
+
+def _pieces(chunks: Chunks, distinct: pl.Series) -> tuple[bytes, Ints, Ints]:
+    """Return the chunks with spaces between their tokens, where each one's tokens begin in that
+    list, and each token's offset in its chunk.
+
+    Most chunks are a plain word with at most one mark after it, and need no search.
+    """
+    data = np.frombuffer(chunks.distinct, np.uint8).copy()
+    stops = np.flatnonzero(data == 10)
+    begins, is_plain = np.r_[0, stops + 1], distinct.str.contains(_PLAIN).to_numpy()
+    opens = np.zeros(len(data), np.bool_)
+    opens[begins[:-1][is_plain]] = opens[stops[is_plain & (data[stops - 1] < 65)] - 1] = True
+    if len(others := np.flatnonzero(~is_plain)):
+        cut = distinct.gather(others).str.extract_all(_PIECE)
+        pieces, counts = cut.explode(), cut.list.len().to_numpy()
+        offsets, hidden = (
+            offsets_of(pieces.str.len_bytes().to_numpy()),
+            pieces.str.contains(f"^{_INVISIBLE}").to_numpy(),
+        )
+        starts = offsets[:-1] + np.repeat(begins[others] - offsets[offsets_of(counts)[:-1]], counts)
+        opens[starts[~hidden]] = True
+        data[join_ranges(starts[hidden], (starts + np.diff(offsets))[hidden])] = 32
+    starts = np.flatnonzero(opens)
+    first_piece = np.searchsorted(starts, begins)
+    within = starts - np.repeat(begins[:-1], np.diff(first_piece))
+    return np.insert(data, starts[within > 0], 32).tobytes(), first_piece, within
 
 
 def _distinct(chunks: Chunks) -> pl.Series:

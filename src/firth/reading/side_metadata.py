@@ -25,7 +25,7 @@ class NamePattern:
     """Such as `{year}-{president}.txt` or `{genre}/{title}`. `*` and `{}` match without keeping."""
 
     def __init__(self, pattern: str) -> None:
-        self._pattern = pattern
+        self.pattern = pattern
         parts = _FIELD.split(pattern.replace("\\", "/"))
         self._names = [column_name(name) for name in parts[1::2] if name.strip()]
         if len(set(self._names)) < len(self._names):
@@ -46,10 +46,10 @@ class NamePattern:
         unmatched = [source for source, match in zip(sources, found, strict=True) if not match]
         if len(unmatched) == len(sources):
             raise SettingError(
-                f"No file name fits the pattern {self._pattern}. They look like {sources[0]}."
+                f"No file name fits the pattern {self.pattern}. They look like {sources[0]}."
             )
         if unmatched:
-            notes.append(f"File names that do not fit {self._pattern}: {_some(unmatched)}.")
+            notes.append(f"File names that do not fit {self.pattern}: {_some(unmatched)}.")
         table = metadata_table(
             [match and dict(zip(self._names, match.groups(), strict=True)) for match in found]
         )

@@ -1,10 +1,12 @@
 """Results of the library as the JSON that web/src/api/types.ts describes."""
 
+from collections.abc import Callable
 from typing import Any, TypeAlias
 
 import numpy as np
 import polars as pl
 
+from firth import parallel
 from firth.clouds.cloud import Cloud
 from firth.clouds.grid import Grid
 from firth.clouds.history import past_studies, words_to_try
@@ -18,6 +20,7 @@ from firth.numeric.arrays import Floats
 Json: TypeAlias = Any
 
 _MOST_LISTED_VALUES = 60
+_MOST_WORD_ROWS, _MOST_IN_HEATMAP, _MOST_MODELS_SHOWN = 3000, 36, 9
 _EXAMPLES = 3
 
 
@@ -136,6 +139,33 @@ def cloud_answer(cloud: Cloud) -> Json:
 def _recommended(workbench: Workbench) -> str:
     joined = " It joins that with the transformer’s reading." * bool(workbench.settings.transformer)
     return workbench.positional.description + joined
+
+
+def relevance_answer(
+    scores: pl.DataFrame, relevant: pl.DataFrame, distances: Callable[[list[str]], Floats]
+) -> Json:
+    shown = relevant.filter(pl.col("f_score").rank("ordinal", descending=True) <= _MOST_IN_HEATMAP)
+    candidates = scores.filter(pl.col("tokens") >= 2).top_k(_MOST_WORD_ROWS, by="f_score")
+    return {
+        "relevant": records(relevant.with_columns(pl.col(pl.Float64).round(4))),
+        "candidates": records(candidates.with_columns(pl.col(pl.Float64).round(4))),
+        "compared": shown["word"].to_list(),
+        "distances": square(distances(shown["word"].to_list())),
+    }
+
+
+def distinctive_answer(table_of: Callable[[list[str]], pl.DataFrame], models: list[str]) -> Json:
+    """Return the table of all the models together, then each one's rows for the same words."""
+    models = models[:_MOST_MODELS_SHOWN]
+    total = table_of(models).filter(pl.col("selected") > 0)
+    words = total.select("word").head(_MOST_WORD_ROWS)
+    tables = [total, *parallel.run("Counting words", lambda model: table_of([model]), models)]
+    aligned = (words.join(table, on="word", how="left", maintain_order="left") for table in tables)
+    return {
+        "words": words["word"].to_list(),
+        "count": len(total),
+        "tables": [{c.name: values(c.round(4)) for c in own.get_columns()[1:]} for own in aligned],
+    }
 
 
 def models_answer(study: Study) -> Json:

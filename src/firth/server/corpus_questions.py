@@ -13,6 +13,7 @@ from firth.corpus.corpus import Corpus
 from firth.documents.results import Result
 from firth.errors import FirthError, SettingError, require_choice, require_whole
 from firth.exchange.tables import table_text
+from firth.origins import latest
 from firth.plots.charts import Chart, chart_of
 from firth.server.answers import Json, columns, records
 from firth.server.studies import StudyQuestions
@@ -25,7 +26,7 @@ MOST_ROWS, _MOST_COLUMNS, _MOST_POINTS, _PAGE = 2000, 40, 5000, 100
 def _similar(
     corpus: Corpus, document: str | None = None, text: str = "", **options: Any
 ) -> pl.DataFrame:
-    matrix = firth.document_matrix(corpus, **{"weighting": "tfidf", **options})
+    matrix = firth.document_matrix(corpus, **options)
     return matrix.similar(document, 100) if document else matrix.search(text, 100)
 
 
@@ -88,7 +89,7 @@ class CorpusQuestions(StudyQuestions):
             }
             for name, table in _tables(result).items()
         ]
-        return {"tables": tables, "chart": _chart(result)}
+        return {"tables": tables, "chart": _chart(result), "methods": str(latest.get())}
 
     def export_report(self, tool: str, arguments: Json, table: str) -> Json:
         tables = _tables(self._run(tool, arguments))

@@ -13,6 +13,7 @@ import uvicorn
 
 from firth.corpus.corpus import Corpus
 from firth.errors import SettingError
+from firth.exchange.nephovis import NephoVis
 from firth.server.app import make_app
 from firth.server.workspace import Workspace
 from firth.words.vectors import WordVectors
@@ -36,7 +37,7 @@ def listen(port: int | None) -> socket.socket:
 
 
 def serve(
-    corpus: Corpus | None,
+    corpus: Corpus | NephoVis | None,
     listener: socket.socket,
     *,
     word: str | None = None,

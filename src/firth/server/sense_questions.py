@@ -23,6 +23,9 @@ _TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods", ".json", ".p
 class SenseQuestions(StudyQuestions):
     """`labels` names a set of labels."""
 
+    def methods(self, options: Json, model: str) -> Json:
+        return str(self._studies.of(options).cloud(model).origin)
+
     def structure(self, options: Json) -> Json:
         structure = self._studies.of(options).structure
         return {"clear": structure.clear, "verdict": structure.verdict}
@@ -108,6 +111,8 @@ class SenseQuestions(StudyQuestions):
         return columns(self._uses(options, model, labels).preferences(by, step=step))
 
     def rank(self, words: list[str] | int, by: list[str] | None) -> Json:
+        if isinstance(words, int):
+            return columns(rank_words(self._corpus, count=words, by=by))
         return columns(rank_words(self._corpus, words, by=by))
 
     def allow_transformer(self, name: str) -> Json:

@@ -2,12 +2,13 @@
 
 import inspect
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
 import polars as pl
 
-from firth import parallel
+from firth.clouds.description import relevant_words
 from firth.clouds.history import remember
 from firth.clouds.marking import surroundings
 from firth.corpus.query import completions
@@ -17,10 +18,6 @@ from firth.server.answers import Json
 from firth.server.corpus_questions import CorpusQuestions
 from firth.server.sense_questions import SenseQuestions
 from firth.server.vector_questions import VectorQuestions
-
-_MOST_WORD_ROWS = 3000
-_MOST_IN_HEATMAP = 36
-_MOST_MODELS_SHOWN = 9
 
 
 class Service(CorpusQuestions, SenseQuestions, VectorQuestions):
@@ -65,39 +62,14 @@ class Service(CorpusQuestions, SenseQuestions, VectorQuestions):
 
     def relevance(self, options: Json, model: str, thresholds: Json) -> Json:
         cloud = self._studies.of(options).cloud(model)
-        relevant = _call(cloud.relevant_words, thresholds)
-        shown = relevant.filter(
-            pl.col("f_score").rank("ordinal", descending=True) <= _MOST_IN_HEATMAP
-        )
-        candidates = cloud.context_words.filter(pl.col("tokens") >= 2).top_k(3000, by="f_score")
-        return {
-            "relevant": answers.records(relevant.with_columns(pl.col(pl.Float64).round(4))),
-            "candidates": answers.records(candidates.with_columns(pl.col(pl.Float64).round(4))),
-            "compared": shown["word"].to_list(),
-            "distances": answers.square(cloud.word_distances(shown["word"].to_list())),
-        }
+        relevant = _call(partial(relevant_words, cloud.context_words), thresholds)
+        return answers.relevance_answer(cloud.context_words, relevant, cloud.word_distances)
 
     def distinctive(self, options: Json, models: list[str], rows: list[int]) -> Json:
-        """Return the table of all the models together, then each one's rows for the same words."""
-        study = self._studies.of(options)
         ids = self._ids(options, rows)
-        models = models[:_MOST_MODELS_SHOWN]
-        total = study.distinctive_words(ids, models).filter(pl.col("selected") > 0)
-        words = total.select("word").head(_MOST_WORD_ROWS)
-        tables = [
-            total,
-            *parallel.run("Counting words", lambda m: study.distinctive_words(ids, m), models),
-        ]
-        aligned = (
-            words.join(table, on="word", how="left", maintain_order="left") for table in tables
+        return answers.distinctive_answer(
+            partial(self._studies.of(options).distinctive_words, ids), models
         )
-        return {
-            "words": words["word"].to_list(),
-            "count": len(total),
-            "tables": [
-                {c.name: answers.values(c.round(4)) for c in t.get_columns()[1:]} for t in aligned
-            ],
-        }
 
     def explain(self, options: Json, model: str, rows: list[int]) -> Json:
         study = self._studies.of(options)

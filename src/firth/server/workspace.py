@@ -8,7 +8,9 @@ from firth.corpus.building import build_nearby
 from firth.corpus.corpus import Corpus, load
 from firth.corpus.manifest import is_corpus
 from firth.errors import InputError, SettingError, require_choice
+from firth.exchange.nephovis import NephoVis
 from firth.server.answers import Json
+from firth.server.imported_questions import ImportedQuestions
 from firth.server.jobs import Job
 from firth.server.offline import page_of
 from firth.server.service import Service, ask
@@ -28,13 +30,19 @@ class ServedCorpus(Service):
 
 class Workspace:
     def __init__(
-        self, corpus: Corpus | None, folder: Path, uploads: Path, vectors: WordVectors | None = None
+        self,
+        corpus: Corpus | NephoVis | None,
+        folder: Path,
+        uploads: Path,
+        vectors: WordVectors | None = None,
     ) -> None:
         self._vectors = vectors
-        self._service: ServedCorpus | None = None
+        self._service: ServedCorpus | ImportedQuestions | None = None
         self._folder, self._uploads = folder, uploads
         self._warming: Job | None = None
-        if corpus is not None:
+        if isinstance(corpus, NephoVis):
+            self._service = ImportedQuestions(corpus)
+        elif corpus is not None:
             self._serve(corpus)
 
     def ask(self, question: str, arguments: Json) -> Json:

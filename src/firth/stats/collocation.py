@@ -14,12 +14,14 @@ from firth.corpus.search import search
 from firth.errors import SettingError, require_choice, require_whole
 from firth.numeric.arrays import Bools
 from firth.numeric.association import MEASURES, associate
+from firth.origins import recorded
 from firth.words.cooccurrence import MARGINS
 from firth.words.counting import Window, as_window, count_around, window_sums
 
 COLLOCATION_MEASURES = ("logdice", *(name for name in MEASURES if name != "llik"), "count")
 
 
+@recorded
 def collocations(
     corpus: Corpus,
     word: str | Sequence[str],

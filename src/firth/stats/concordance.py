@@ -12,12 +12,14 @@ from firth.corpus.query import without_accents
 from firth.corpus.search import Hits, search
 from firth.errors import require_choice, require_whole
 from firth.numeric.arrays import Ints
+from firth.origins import recorded
 from firth.words.counting import words_around
 
 ORDERS = ("corpus", "left", "right", "target")
 _SORTED_ON = 3
 
 
+@recorded
 def concordance(
     corpus: Corpus,
     word: str | Sequence[str],

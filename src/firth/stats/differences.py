@@ -14,17 +14,23 @@ from firth.corpus.layers import through
 from firth.errors import SettingError, TooFewTokensError, require_choice
 from firth.numeric.arrays import Floats
 from firth.numeric.resampling import permutations, sum_by, tail_shares
+from firth.origins import recorded
 from firth.stats.richness import MEASURES, measure_variety
 from firth.stats.trends import unit_counts, units_of
 
 Test = tuple[str, float, float, str, float]
 
 
-class Difference(NamedTuple):
+class _Tables(NamedTuple):
     tests: pl.DataFrame  # test, statistic, p, effect, effect_size
     groups: pl.DataFrame  # group, documents, mean, median, sd
 
 
+class Difference(_Tables):
+    """Two tables. As a subclass, it can hold its origin too."""
+
+
+@recorded
 def difference(
     corpus: Corpus,
     by: By,

@@ -21,10 +21,12 @@ from firth.corpus.layers import through
 from firth.errors import SettingError, require_whole
 from firth.numeric.arrays import Bools, Ints, Sparse
 from firth.numeric.counting import tally
+from firth.origins import recorded
 
 MOST_GROUPS = 300
 
 
+@recorded
 def frequencies(
     corpus: Corpus,
     *,
@@ -87,6 +89,7 @@ def _dispersion(matrix: Sparse, counts: Ints, lengths: Ints) -> pl.DataFrame:
     )
 
 
+@recorded
 def zipf(
     corpus: Corpus, *, layer: str = "norm", where: str | None = None, by: By | None = None
 ) -> pl.DataFrame:
@@ -100,6 +103,7 @@ def zipf(
     )
 
 
+@recorded
 def spectrum(
     corpus: Corpus, *, layer: str = "norm", where: str | None = None, by: By | None = None
 ) -> pl.DataFrame:
@@ -111,6 +115,7 @@ def spectrum(
     )
 
 
+@recorded
 def growth(
     corpus: Corpus,
     *,

@@ -21,6 +21,7 @@ from firth.numeric.association import MEASURES, Cells
 from firth.numeric.fisher import fisher_log10_p
 from firth.numeric.products import sparse_times_dense
 from firth.numeric.resampling import false_discovery_rates, permutations, sum_by
+from firth.origins import recorded
 from firth.stats.trends import units_of
 
 TESTS = ("g2", "chisq", "fisher", "permutation")
@@ -28,6 +29,7 @@ CORRECTIONS = ("fdr", "holm", "bonferroni")
 _CELLS_FOR_MANY_SHUFFLES = 1_000_000
 
 
+@recorded
 def keywords(
     corpus: Corpus,
     by: By,
@@ -93,14 +95,14 @@ def keywords(
         "favours": groups.column((a / sizes[0] < c / sizes[1]).astype(int)),
         "count": a,
         "other_count": c,
-        "per_million": a * 1e6 / sizes[0],
-        "other_per_million": c * 1e6 / sizes[1],
         "log2_ratio": np.log2(a5 / sizes[0] / (c5 / sizes[1])),
-        "odds_ratio": a5 * d5 / (b5 * c5),
         "g2_four_cell": g2,
-        "chisq": chisq,
         "p": p,
         "q": _corrected(p, correction),
+        "per_million": a * 1e6 / sizes[0],
+        "other_per_million": c * 1e6 / sizes[1],
+        "odds_ratio": a5 * d5 / (b5 * c5),
+        "chisq": chisq,
     }
     return pl.DataFrame(table).sort("p", "g2_four_cell", "word", descending=[False, True, False])
 

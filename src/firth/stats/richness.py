@@ -10,11 +10,13 @@ from firth.corpus.layers import through
 from firth.errors import require_whole
 from firth.numeric.arrays import Ints, join_ranges, offsets_of
 from firth.numeric.segments import count_segments, moving_types, ratio_falls
+from firth.origins import recorded
 
 MEASURES = ("ttr", "mattr", "mtld", "yule_k", "hapaxes", "baayen_p", "types")
 _SMALLEST_USUAL_SAMPLE = 100
 
 
+@recorded
 def richness(
     corpus: Corpus,
     *,

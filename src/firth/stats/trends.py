@@ -13,10 +13,12 @@ from firth.corpus.query import as_words
 from firth.corpus.search import search
 from firth.errors import SettingError, require_whole
 from firth.numeric.arrays import Floats, Ints
+from firth.origins import recorded
 
 _PERIODS = 40
 
 
+@recorded
 def trend(
     corpus: Corpus,
     words: str | Sequence[str],

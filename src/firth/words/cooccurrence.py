@@ -13,11 +13,13 @@ from firth.corpus.matrix import LabelledMatrix
 from firth.errors import SettingError, require_choice, require_whole
 from firth.language.word_classes import REMOVED
 from firth.numeric.association import MEASURES, associate
+from firth.origins import recorded
 from firth.words.counting import as_window, count_corpus, window_sums
 
 MARGINS = ("matrix", "corpus")
 
 
+@recorded
 def cooccurrences(
     corpus: Corpus,
     *,
@@ -65,6 +67,7 @@ def cooccurrences(
     )
 
 
+@recorded
 def associations(
     counts: LabelledMatrix, measure: str = "ppmi", *, margins: str = "matrix"
 ) -> LabelledMatrix:

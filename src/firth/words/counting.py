@@ -10,6 +10,7 @@ from firth.corpus.corpus import Corpus
 from firth.corpus.counts import layer_counts
 from firth.corpus.stream import TokenStream
 from firth.corpus.vocabulary import Layer
+from firth.dask_cluster import distribute
 from firth.errors import SettingError, require_whole
 from firth.numeric.arrays import Bools, Floats, Ints, Sparse, distinct
 from firth.numeric.counting import count_neighbours, pad_segments
@@ -59,24 +60,28 @@ def count_corpus(
 
     `weights` says what a word counts for at each distance; the sums then mean nothing.
     """
-    of_entry = np.minimum(layer.of_entry, size)
-    gap, filler = max(window), size + 1
+    of_entry, gap = np.minimum(layer.of_entry, size), max(window)
     partial: list[tuple[int, Sparse]] = []
-    row_sums = np.zeros(size + 1, np.int64)
+    row_sums, ranges = np.zeros(size + 1, np.int64), list(_runs(stream, gap))
+    # A run reads a window beyond its ends, where a document goes on.
+    parts = (stream.part(max(start - gap, 0), stop + gap) for start, stop in ranges)
+    jobs = (
+        _Run(
+            part,
+            start - base,
+            stop - base,
+            None if documents is None else documents[own],
+            of_entry,
+            size,
+            window,
+            weights,
+        )
+        for (start, stop), (part, base, own) in zip(ranges, parts, strict=True)
+    )
     with progress.task("Counting co-occurrences", len(stream)) as task:
-        for start, stop in _runs(stream, gap):
-            # A run reads a window beyond its ends, where a document goes on.
-            low, high = max(start - gap, 0), min(stop + gap, len(stream))
-            bounds = stream.document_bounds
-            openers = distinct(bounds[(bounds > low) & (bounds < high)]) - low
-            values = stream.values_between(low, high, of_entry)
-            if documents is not None:
-                values[~stream.chosen_between(low, high, documents)] = filler
-            padded = pad_segments(values, openers, gap, filler)
-            del values
-            ends = np.array([start, stop - 1]) - low
-            first, last = ends + gap * (1 + np.searchsorted(openers, ends, side="right"))
-            matrix, sums = count_neighbours(padded, slice(first, last + 1), size, window, weights)
+        for (start, stop), (matrix, sums) in zip(
+            ranges, distribute(_count_run, jobs, threads=0), strict=True
+        ):
             row_sums += sums
             # Like a binary counter, so that each count is copied only a few times.
             runs = 1
@@ -86,6 +91,32 @@ def count_corpus(
             task.advance(stop - start)
     total = sum((matrix for _, matrix in partial[-2::-1]), partial[-1][1])
     return Counts(total, row_sums[:size], int(row_sums.sum()))
+
+
+class _Run(NamedTuple):
+    stream: TokenStream
+    start: int
+    stop: int
+    documents: Bools | None
+    of_entry: Ints
+    size: int
+    window: Window
+    weights: Floats | None
+
+
+def _count_run(run: _Run) -> tuple[Sparse, Ints]:
+    stream, start, stop, documents, of_entry, size, window, weights = run
+    gap, filler, bounds = max(window), size + 1, stream.document_bounds
+    low, high = max(start - gap, 0), min(stop + gap, len(stream))
+    openers = distinct(bounds[(bounds > low) & (bounds < high)]) - low
+    values = stream.values_between(low, high, of_entry)
+    if documents is not None:
+        values[~stream.chosen_between(low, high, documents)] = filler
+    padded = pad_segments(values, openers, gap, filler)
+    del values
+    ends = np.array([start, stop - 1]) - low
+    first, last = ends + gap * (1 + np.searchsorted(openers, ends, side="right"))
+    return count_neighbours(padded, slice(first, last + 1), size, window, weights)
 
 
 def window_sums(

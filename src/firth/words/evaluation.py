@@ -10,6 +10,7 @@ import polars as pl
 from firth.errors import SettingError, require_choice, require_whole
 from firth.numeric.arrays import Bools, Floats
 from firth.numeric.resampling import bootstrap_weights, percentile_interval, wilson_interval
+from firth.origins import recorded
 from firth.reading.judgements import read_judgements
 from firth.words.answering import Examinee, Outcome
 from firth.words.vectors import ANALOGIES, WordVectors
@@ -22,6 +23,7 @@ _DIFFERENCES = ("difference", "difference_low", "difference_high")
 PathLike = str | os.PathLike[str]
 
 
+@recorded
 def evaluate_vectors(
     models: WordVectors | Mapping[str, WordVectors],
     sets: PathLike | Sequence[PathLike],

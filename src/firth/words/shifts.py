@@ -5,6 +5,7 @@ import polars as pl
 
 from firth.errors import SettingError, TooFewTokensError, require_whole
 from firth.numeric.arrays import Floats, Ints
+from firth.origins import recorded
 from firth.words.vectors import WordVectors
 
 _MOST_ANCHORS = 5000
@@ -44,6 +45,7 @@ def align_vectors(vectors: WordVectors, to: WordVectors) -> WordVectors:
     )
 
 
+@recorded
 def vector_shifts(first: WordVectors, second: WordVectors, *, min_count: int = 20) -> pl.DataFrame:
     """Rank the shared words by how far they lie apart after alignment.
 

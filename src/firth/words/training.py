@@ -12,7 +12,9 @@ from firth.corpus.derived import Bundle
 from firth.corpus.filters import matching_documents
 from firth.corpus.layers import through
 from firth.errors import TooFewTokensError
+from firth.memory import require_memory
 from firth.numeric.svd import THOROUGH_PASSES, truncated_svd
+from firth.origins import Provenance, with_origin
 from firth.words.association_rows import ContextCounts, count_contexts
 from firth.words.neural import train_network
 from firth.words.recipe import NEURAL, Recipe
@@ -52,7 +54,8 @@ def train_vectors(
     each value. svd scales its dimensions by the singular values to the power `exponent`.
     """
     options = {name: value for name, value in locals().items() if name != "corpus"}
-    return Trainer(corpus, Recipe(**options)).train()
+    trainer = Trainer(corpus, Recipe(**options))
+    return with_origin(trainer.train(), trainer.origin)
 
 
 def stored_vectors(corpus: Corpus, *, method: str | None = None, **options: Any) -> WordVectors:
@@ -62,7 +65,7 @@ def stored_vectors(corpus: Corpus, *, method: str | None = None, **options: Any)
     """
     trainer = Trainer(corpus, Recipe(method=method or "svd", **options))
     if trainer.recipe.method == "ppmi":
-        return trainer.train()
+        return with_origin(trainer.train(), trainer.origin)
 
     def train() -> Bundle:
         vectors = trainer.train()
@@ -71,9 +74,10 @@ def stored_vectors(corpus: Corpus, *, method: str | None = None, **options: Any)
 
     stored = trainer.corpus.derived.fetch("vectors", trainer.recipe.to_dict(), train)
     words, counts = stored["words"]
-    return WordVectors(
+    vectors = WordVectors(
         words.to_list(), stored["array"], counts=counts.to_numpy(), settings=stored["settings"]
     )
+    return with_origin(vectors, trainer.origin)
 
 
 class Trainer:
@@ -89,11 +93,22 @@ class Trainer:
                 "Lower min_count, or add texts."
             )
 
+    @property
+    def origin(self) -> Provenance:
+        return Provenance("train_vectors", self.recipe.to_dict(), self.corpus.facts)
+
     def counts(self) -> ContextCounts:
         return count_contexts(self.corpus, self.layer, self.words, self._documents, self.recipe)
 
     def train(self) -> WordVectors:
         layer, words, origin = self.layer, self.words, None
+        if size := self.recipe.dimensions:
+            job = f"Training {len(words):,} words in {size:,} dimensions"
+            require_memory(
+                16.0 * len(words) * size,
+                job,
+                "About {:.0%} of that would fit: raise min_count, or lower dimensions.",
+            )
         settings = {**self.recipe.to_dict(), "corpus": self.corpus.name}
         if self.recipe.method in NEURAL:
             rows = np.full(len(layer), -1, np.int32)
@@ -130,5 +145,5 @@ class Trainer:
             contexts=origin.contexts.to_list() if origin else None,
             settings=settings,
         )
-        vectors.origin = origin
+        vectors.context_counts = origin
         return vectors

@@ -15,6 +15,7 @@ import polars as pl
 from firth import parallel, progress
 from firth.corpus.derived import Bundle, DerivedResults
 from firth.errors import InputError
+from firth.files import file_version
 from firth.language.spacy_models import load_model
 from firth.numeric.arrays import Floats, Ints
 from firth.numeric.vector_rows import find_binary_rows, gather_rows, parse_text_rows
@@ -63,11 +64,6 @@ def read_vectors(source: str | os.PathLike[str]) -> WordVectors:
         stored = place.fetch("array", file_version(file.path), parse, replacing=True)
         words, array = stored["words"]["word"].to_list(), stored["array"]
     return WordVectors(words, array, settings={"source": file.name})
-
-
-def file_version(path: Path) -> dict[str, int]:
-    facts = path.stat()
-    return {"size": facts.st_size, "written": facts.st_mtime_ns, "changed": facts.st_ctime_ns}
 
 
 def _parse(source: Source) -> Rows:

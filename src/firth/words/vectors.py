@@ -47,7 +47,7 @@ class WordVectors:
         self.words, self.counts = list(words), counts
         self.contexts = None if contexts is None else list(contexts)
         self.settings = settings or {}
-        self.origin: ContextCounts | None = None
+        self.context_counts: ContextCounts | None = None
 
     def __len__(self) -> int:
         return len(self.words)
@@ -208,11 +208,11 @@ class WordVectors:
 
     def formula(self, word: str, context: str) -> str:
         """Return the calculation of one PPMI value, with the real counts."""
-        if self.origin is None or self.contexts is None:
+        if self.context_counts is None or self.contexts is None:
             raise SettingError("Only vectors just trained with the method ppmi know their counts.")
         if context not in self.contexts:
             raise UnknownWordError(f'"{context}" is no context of these vectors.')
-        return self.origin.formula(self.place(word), self.contexts.index(context))
+        return self.context_counts.formula(self.place(word), self.contexts.index(context))
 
     def map(self, words: str | Sequence[str], count: int = 30) -> pl.DataFrame:
         """Lay out some words and the `count` nearest of each: word, x, y, and whose it is."""

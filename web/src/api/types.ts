@@ -54,6 +54,8 @@ export interface Corpus {
     notes: string[];
   };
   parsed: boolean;
+  /** For a NephoVis folder, which has only studies: the projections of each word. */
+  imported?: Record<string, string[]>;
   /** Whether the server was given word vectors. */
   vectors: boolean;
   /** A numeric column lists its range; one with very many values lists none. */
@@ -309,6 +311,7 @@ export interface ChartOf {
 export interface Report {
   tables: { name: string; rows: number; columns: Column[] }[];
   chart: ChartOf | null;
+  methods: string;
 }
 
 type Search = { query: string; sort: string; where: string | null };
@@ -327,7 +330,7 @@ export interface Questions {
   sample: [Of, Sample];
   cloud: [Of<{ model: string }>, Cloud];
   models: [Of, Models];
-  model_map: [Of, { x: Numbers; y: Numbers; stress: number }];
+  model_map: [Of, { x: Numbers; y: Numbers; stress: number | null }];
   collocates: [Of, { words: Collocate[]; totals: Record<string, number>[] }];
   word_map: [Of<{ model: string }>, MappedWord[]];
   relevance: [Of<{ model: string; thresholds: Thresholds }>, Relevance];
@@ -337,6 +340,7 @@ export interface Questions {
   ];
   explain: [Of<{ model: string; rows: number[] }>, Explanation];
   document: [Of<{ row: number; reach: number }>, Passage];
+  methods: [Of<{ model: string }>, string];
   structure: [Of, { clear: boolean; verdict: string }];
   stability: [Of<{ model: string }>, Stability];
   senses: [OfLabels, Labels];

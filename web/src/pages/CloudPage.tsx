@@ -25,7 +25,7 @@ const MOST_TOKENS_AHEAD = 1000;
 
 /** One model's cloud, and everything that can be said about it. */
 export function CloudPage({ sample }: { sample: Sample }) {
-  const { view, update } = useApp();
+  const { corpus, view, update } = useApp();
   const query = useQuery("cloud", { options: view.options, model: view.model });
   const cloud = useLatest(query);
   // The grid is filled in behind the first cloud.
@@ -86,7 +86,7 @@ export function CloudPage({ sample }: { sample: Sample }) {
             Clusters: <Clusters {...props} />,
             Lines: <Concordance {...props} full />,
             Explain: <Selection {...props} />,
-            Trust: <Trust {...props} />,
+            ...(!corpus?.imported && { Trust: <Trust {...props} /> }),
             Words: <WordTable {...props} />,
             "Word map": <WordMap {...props} />,
             Relevance: <Relevance {...props} />,

@@ -124,7 +124,11 @@ function ModelMap({
       <p class="aside">
         Each dot is one of the {models.names.length} <Term of="model">models</Term> of the{" "}
         <Term of="grid" />; those that arrange the tokens alike lie close together.{" "}
-        <Term of="stress">Stress</Term> {map.stress.toFixed(2)}.
+        {map.stress !== null && (
+          <>
+            <Term of="stress">Stress</Term> {map.stress.toFixed(2)}.
+          </>
+        )}
       </p>
       <Scatter
         name={`${word}: map of models`}

@@ -70,9 +70,16 @@ const SOLUTIONS: Record<string, Options> = {
 };
 
 export function ProjectionPicker() {
-  const { cache, view, update } = useApp();
+  const { cache, corpus, view, update } = useApp();
   const { projection = "tsne", perplexity = 30, ...rest } = view.options;
-  const current = projection === "tsne" ? `t-SNE ${perplexity}` : projection.toUpperCase();
+  const usual = projection === "tsne" ? `t-SNE ${perplexity}` : projection.toUpperCase();
+  const given = Object.entries(corpus?.imported ?? {}).find(
+    ([word]) => word === rest.words?.[0],
+  )?.[1];
+  const solutions: Record<string, Options> = given
+    ? Object.fromEntries(given.map((name) => [name, { projection: name }]))
+    : SOLUTIONS;
+  const current = given ? (given.includes(projection) ? projection : given[0]) : usual;
   const fixed = cache.backend.kind === "saved";
   return (
     <select
@@ -81,10 +88,10 @@ export function ProjectionPicker() {
       disabled={fixed}
       value={current}
       onChange={(event) =>
-        update({ options: { ...rest, ...SOLUTIONS[event.currentTarget.value] } })
+        update({ options: { ...rest, ...solutions[event.currentTarget.value] } })
       }
     >
-      {[...new Set([...Object.keys(SOLUTIONS), current])].map((name) => (
+      {[...new Set([...Object.keys(solutions), current])].map((name) => (
         <option key={name}>{name}</option>
       ))}
     </select>

@@ -10,6 +10,26 @@ const nameOf = ({ options, name }: PastStudy) => options.words?.join("+") ?? nam
 export function StartPage({ corpus }: { corpus: Corpus }) {
   const { update } = useApp();
   const { info } = corpus;
+  const words = (
+    <div class="chips" lang={info.language}>
+      {corpus.suggestions.map((word) => (
+        <button key={word} onClick={() => update(opening({ words: [word] }))}>
+          <bdi>{word}</bdi>
+        </button>
+      ))}
+    </div>
+  );
+  if (corpus.imported) {
+    return (
+      <main class="scroll">
+        <div class="sheet">
+          <h1 dir="auto">{info.name}</h1>
+          <p class="lead">The words of this NephoVis folder:</p>
+          {words}
+        </div>
+      </main>
+    );
+  }
   const fields: Field<PastStudy>[] = [
     {
       name: "word",
@@ -58,13 +78,7 @@ export function StartPage({ corpus }: { corpus: Corpus }) {
         </p>
         <WordBox large />
         {corpus.suggestions.length > 0 && <h2>Words worth trying</h2>}
-        <div class="chips" lang={info.language}>
-          {corpus.suggestions.map((word) => (
-            <button key={word} onClick={() => update(opening({ words: [word] }))}>
-              <bdi>{word}</bdi>
-            </button>
-          ))}
-        </div>
+        {words}
         <h2>The corpus as a whole</h2>
         <div class="doors">
           {Object.entries(CORPUS_PAGES).map(([page, { label, about }]) => (

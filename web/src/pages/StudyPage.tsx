@@ -50,7 +50,9 @@ export function StudyPage({ onSample }: { onSample?: (sample: Sample) => void })
   const forms = sample.forms.map(({ form, count }) => `${form} ${whole(count)}`);
   const { Page } = PAGES[page];
   const offered = Object.entries(PAGES).filter(
-    ([name]) => app.cache.backend.kind !== "saved" || !NEED_THE_CORPUS.includes(name),
+    ([name]) =>
+      (app.cache.backend.kind !== "saved" && !app.corpus?.imported) ||
+      !NEED_THE_CORPUS.includes(name),
   );
   return (
     <AppContext.Provider value={{ ...app, view: { ...view, selection } }}>
@@ -67,14 +69,16 @@ export function StudyPage({ onSample }: { onSample?: (sample: Sample) => void })
             .map((form, k) => [k > 0 && ", ", <bdi key={form}>{form}</bdi>])}
           {forms.length > MOST_FORMS && ", …"}
         </p>
-        {app.cache.backend.kind === "server" && view.options.words?.length === 1 && (
-          <button
-            class="link aside"
-            onClick={() => update({ page: "word", panel: "", form: { word: sample.name } })}
-          >
-            Words like it
-          </button>
-        )}
+        {app.cache.backend.kind === "server" &&
+          !app.corpus?.imported &&
+          view.options.words?.length === 1 && (
+            <button
+              class="link aside"
+              onClick={() => update({ page: "word", panel: "", form: { word: sample.name } })}
+            >
+              Words like it
+            </button>
+          )}
         {page !== "models" && <ProjectionPicker />}
         <nav class="segments" aria-label="Views">
           {offered.map(([name, { label }]) => (

@@ -36,7 +36,7 @@ export function WordTable({ sample, cloud }: CloudProps) {
     ...number(`pmi_${reach}`, `PMI ±${reach}`, "PMI"),
     cell: (row) => {
       const [value, totals] = [row[`pmi_${reach}`], collocates.totals[0]];
-      if (value == null) return "";
+      if (value == null || !totals) return shown(value);
       const [a, k] = [row[`count_${reach}`]!, row[`word_total_${reach}`]!].map(whole);
       const [r, n] = [totals[`target_total_${reach}`], totals[`total_${reach}`]].map(whole);
       const text = `ln(${a} together × ${n} pairs / (${r} with ${sample.name} × ${k} with ${row.word})) = ${shown(value)}`;

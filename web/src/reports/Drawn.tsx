@@ -23,7 +23,7 @@ interface Props {
 const [MOST_LABELS, LEAF] = [250, 15];
 const NOTHING: number[] = [];
 const kindsOf = ({ table }: ChartOf) => ({
-  name: "kind",
+  name: "colour",
   numeric: false,
   values: table.map((row) => row.kind ?? null),
 });

@@ -4,6 +4,7 @@ import type { Arguments, Corpus, Report as Answer } from "../api/types";
 import { useSaving } from "../download";
 import { whole } from "../format";
 import { Choice, GroupPicker, listOf, Text, useGroups } from "../parts/Form";
+import { Methods } from "../parts/Methods";
 import { ResultTable } from "../parts/ResultTable";
 import { Notice, Pending } from "../parts/Status";
 import { Formula } from "../parts/Term";
@@ -110,6 +111,7 @@ function Tables({ answer, asked }: { answer: Answer; asked: Arguments<"report"> 
           Download all {whole(rows)} rows
         </button>
       )}
+      <Methods text={answer.methods} />
       {problem && <span role="alert">{problem}</span>}
     </ResultTable>
   );

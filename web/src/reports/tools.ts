@@ -22,9 +22,9 @@ export interface Tool {
 }
 
 const WEIGHTINGS = [
+  "log-entropy",
   "tfidf",
   "tfidf-textbook",
-  "log-entropy",
   "bm25",
   "relative",
   "count",

@@ -1,0 +1,128 @@
+"""Where a corpus is put together: beside its place, by one process at a time, resumably."""
+
+import hashlib
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, suppress
+from functools import lru_cache
+from pathlib import Path
+from threading import Lock
+from typing import NamedTuple
+
+from filelock import FileLock, Timeout
+
+from firth import progress
+from firth.corpus.derived import Bundle, DerivedResults, key_of
+from firth.corpus.shard import Shard, save_arrays, shard_folder
+from firth.corpus.sharding import ShardContents, make_shard
+from firth.errors import ClusterError, FirthError, StoreError
+from firth.files import PARTIAL, scratch_path
+from firth.language.segmentation import Segmenter, load_tagger
+from firth.language.spacy_models import SpacyTagger
+from firth.reading.reader import Batch
+
+_one_tagging = Lock()  # a worker's threads share one model
+
+
+@contextmanager
+def workshop(target: Path, key: str) -> Iterator[Path]:
+    """Yield a hidden folder. After an interruption it stays, for the next run with this `key`."""
+    target = target.resolve()
+    # It must be on the same disk as the target, so that renaming is enough.
+    home = next(folder for folder in target.parents or [target] if folder.exists())
+    if target.exists() and (os.path.ismount(target) or not os.access(home, os.W_OK)):
+        home = target
+    folder = home / f"{PARTIAL}{hashlib.sha256(os.fsencode(target)).hexdigest()[:12]}"
+    try:
+        with _locked(folder.with_name(f"{folder.name}.lock")):
+            for other in (path for path in folder.glob("*") if path.name != key):
+                shutil.rmtree(other)
+            (folder / key).mkdir(parents=True, exist_ok=True)
+            for unfinished in (
+                p for p in (folder / key).iterdir() if p.name not in ("data", "done")
+            ):
+                shutil.rmtree(unfinished)
+            try:
+                yield folder / key
+            except FirthError as error:
+                if not isinstance(error, ClusterError):
+                    shutil.rmtree(folder, ignore_errors=True)
+                raise
+            shutil.rmtree(folder, ignore_errors=True)
+    except OSError as error:
+        kept = f" What is finished waits in {folder} for the next try." * folder.exists()
+        raise StoreError(f"Cannot write {target}: {error.strerror or error}.{kept}") from error
+
+
+@contextmanager
+def _locked(path: Path) -> Iterator[None]:
+    lock = FileLock(path)
+    with progress.task("Waiting for another build of this corpus") as task:
+        while not lock.is_locked:
+            with suppress(Timeout):
+                lock.acquire(timeout=0.5)
+            task.advance(0)
+    try:
+        yield
+    finally:
+        with suppress(OSError):  # Windows removes it on release
+            path.unlink()
+        lock.release()
+
+
+class ShardJob(NamedTuple):
+    workshop: Path
+    number: int
+    batch: Batch
+    lang: str
+    tagger: str | None
+
+
+tagger_named = lru_cache(maxsize=1)(load_tagger)
+
+
+def write_shard(job: ShardJob) -> ShardContents:
+    """Make a shard and save its arrays, on whichever computer this runs."""
+    if not job.workshop.is_dir():
+        raise ClusterError(
+            f"A worker cannot see {job.workshop.parent.parent}. The corpus must be on storage that "
+            "all workers share, under the same path."
+        )
+    with _one_tagging:
+        model: SpacyTagger | None = tagger_named(job.tagger)
+    segmenter = Segmenter.of(job.lang, job.tagger, model)
+    with _one_tagging if segmenter.tagger else nullcontext():
+        contents = make_shard(job.batch, segmenter)
+    shard, folder = contents.shard, shard_folder(job.workshop / "data", job.number)
+    with scratch_path(job.workshop) as temporary:
+        shard.checksums = save_arrays(temporary, shard.arrays)
+        shutil.rmtree(folder, ignore_errors=True)
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        temporary.rename(folder)
+    shard.arrays.clear()
+    facts: Bundle = {
+        **contents._asdict(),
+        "shard": shard.describe(),
+        "digest": contents.digest.hex(),
+    }
+    DerivedResults(job.workshop).write("done", {"shard": job.number}, facts)
+    return contents
+
+
+def finished_shard(workshop: Path, number: int) -> ShardContents | None:
+    """Return what an interrupted run made of a shard, if that is whole."""
+    found = DerivedResults(workshop).read("done", key_of({"shard": number}))
+    if found is None:
+        return None
+    shard = Shard(**found["shard"], folder=shard_folder(workshop / "data", number))
+    try:
+        shard.check()
+    except StoreError:
+        return None
+    own = {
+        "shard": shard,
+        "digest": bytes.fromhex(found["digest"]),
+        "wordings": found["wordings"].copy(),
+    }
+    return ShardContents(**found | own)

@@ -1,0 +1,181 @@
+"""NephoVis data folders. Every cell is kept as the text that it was."""
+
+import json
+import os
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from firth.errors import InputError
+from firth.files import scratch_path
+from firth.reading.decoding import read_text
+
+REGISTER, PATHS = "euclidean_register.tsv", "paths.json"
+_REQUIRED = {"models": ("_model", "model.x", "model.y"), "variables": ("_id",)}
+
+
+@dataclass(frozen=True, eq=False)
+class Lemma:
+    """One word's files by their names: tables of text, or JSON values."""
+
+    files: dict[str, Any]
+
+    def get(self, key: str) -> Any:
+        name = self.files[PATHS].get(key)
+        return self.files.get(str(name[0] if isinstance(name, list) and name else name))
+
+    def table(self, key: str) -> pl.DataFrame | None:
+        found = self.get(key)
+        return found if isinstance(found, pl.DataFrame) else None
+
+    @property
+    def solutions(self) -> dict[str, str]:
+        """Each projection's name, the default first, and the key of its coordinates."""
+        listed = self.get("solutions")
+        keys = (
+            {name: str(infix).replace(".", "") for name, infix in listed.items()}
+            if isinstance(listed, dict)
+            else {}
+        )
+        keys = keys or {"tokens": "tokens" if "tokens" in self.files[PATHS] else ""}
+        return {
+            name: key
+            for name, key in keys.items()
+            if (own := self.table(key)) is not None and "_id" in own
+        }
+
+
+@dataclass(frozen=True, eq=False)
+class NephoVis:
+    """Made by `read_nephovis`."""
+
+    name: str
+    register: pl.DataFrame
+    lemmas: dict[str, Lemma]
+
+    def save(self, folder: str | os.PathLike[str]) -> None:
+        """Write a new folder. Cells with quotation marks are quoted, as in the published data."""
+        folder = Path(folder).expanduser()
+        require_new(folder)
+        files = {Path(REGISTER): self.register}
+        files |= {
+            Path(word, name): own
+            for word, lemma in self.lemmas.items()
+            for name, own in lemma.files.items()
+        }
+        try:
+            with scratch_path(folder.absolute().parent) as temporary:
+                for name, content in files.items():
+                    (temporary / name).parent.mkdir(parents=True, exist_ok=True)
+                    (temporary / name).write_bytes(_text(content).encode(errors="replace"))
+                if folder.exists():
+                    folder.rmdir()
+                temporary.rename(folder)
+        except OSError as error:
+            raise InputError(f"Cannot write {folder}: {error.strerror}.") from error
+
+
+def require_new(folder: Path) -> None:
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise InputError(f"{folder} exists, and was left as it is. Name a new folder.")
+
+
+def is_nephovis(folder: Path) -> bool:
+    return folder.is_dir() and ((folder / PATHS).is_file() or any(folder.glob(f"*/{PATHS}")))
+
+
+def read_nephovis(folder: str | os.PathLike[str]) -> NephoVis:
+    """Read a whole data folder, or the folder of one lemma."""
+    folder = Path(folder).expanduser().absolute()
+    if not is_nephovis(folder):
+        raise InputError(
+            f"{folder} is no NephoVis folder: neither it nor one inside has a {PATHS}."
+        )
+    homes = (
+        [folder]
+        if (folder / PATHS).is_file()
+        else sorted(path.parent for path in folder.glob(f"*/{PATHS}"))
+    )
+    lemmas = {home.name: _lemma(home) for home in homes}
+    listed = folder / REGISTER
+    return NephoVis(
+        folder.name,
+        _table(listed) if listed.exists() else pl.DataFrame({"type": list(lemmas)}),
+        lemmas,
+    )
+
+
+def _lemma(folder: Path) -> Lemma:
+    """Only the folder's own files are read, whatever its paths.json names."""
+    readers = {".tsv": _table, ".json": _json}
+    paths = (
+        path
+        for path in sorted(folder.iterdir())
+        if path.is_file() and not path.name.startswith(".")
+    )
+    files = {path.name: readers[path.suffix](path) for path in paths if path.suffix in readers}
+    if not isinstance(files[PATHS], dict):
+        raise InputError(f"{folder / PATHS} should give a file's name for each key.")
+    lemma = Lemma(files)
+    if not lemma.solutions and f"{folder.name}.tsv" in files:
+        files[PATHS]["tokens"] = f"{folder.name}.tsv"
+    for key, columns in _REQUIRED.items():
+        table = lemma.table(key)
+        if table is None or not set(columns) <= set(table.columns) or not len(table):
+            raise InputError(
+                f"{folder} needs a table of {key} with {', '.join(columns)}, named in {PATHS}."
+            )
+    if not lemma.solutions:
+        raise InputError(f"{folder} has no table of coordinates that {PATHS} names.")
+    return lemma
+
+
+def _json(path: Path) -> Any:
+    try:
+        return json.loads(read_text(path))
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path} is not valid JSON: {error}.") from error
+
+
+def _table(path: Path) -> pl.DataFrame:
+    """Quotation marks may be bare or doubled, which no one reader of CSV allows."""
+    lines = [(n, line.split("\t")) for n, line in enumerate(read_text(path).split("\n"), 1) if line]
+    header, *rows = [list(map(_unquoted, cells)) for _, cells in lines] or [[]]
+    for (number, _), row in zip(lines[1:], rows, strict=True):
+        if len(row) != len(header):
+            raise InputError(
+                f"{path}, line {number}: {len(row)} cells under a header of {len(header)}."
+            )
+    if repeated := [name for name, count in Counter(header).items() if count > 1]:
+        raise InputError(f'{path} has two columns called "{repeated[0]}".')
+    columns = zip(*rows, strict=True) if rows else [[]] * len(header)
+    return pl.DataFrame(
+        [pl.Series(name, own, pl.String) for name, own in zip(header, columns, strict=True)]
+    )
+
+
+def _unquoted(cell: str) -> str:
+    is_quoted = (
+        len(cell) > 1 and cell[0] == cell[-1] == '"' and '"' not in cell[1:-1].replace('""', "")
+    )
+    return cell[1:-1].replace('""', '"') if is_quoted else cell
+
+
+def _text(content: Any) -> str:
+    if not isinstance(content, pl.DataFrame):
+        return json.dumps(content, ensure_ascii=False)
+    rows = [
+        content.columns,
+        *zip(*(c.cast(pl.String).fill_null("NA").to_list() for c in content), strict=True),
+    ]
+    cells = ((cell.translate(_BREAKS) for cell in row) for row in rows)
+    return "".join(
+        "\t".join('"' + c.replace('"', '""') + '"' if '"' in c else c for c in row) + "\n"
+        for row in cells
+    )
+
+
+_BREAKS = str.maketrans("\t\r\n", "   ")
