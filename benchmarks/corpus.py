@@ -1,4 +1,4 @@
-"""Building the large corpus beside scikit-learn, and counting in it beside quanteda.
+"""Building the large corpus and counting in it, beside scikit-learn, quanteda and gensim.
 
 quanteda needs R: set RSCRIPT if `Rscript` is not on the path.
 """
@@ -12,51 +12,71 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
+from gensim.matutils import Sparse2Corpus
+from gensim.models import LsiModel
 from harness import LARGE, build_demo, build_large, heading, median_seconds, row, seconds
-from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 
 import firth
 
 REPEATS = 3
+QUERIES = ("harbour", "bank", "water")
 
 
-def scikit_learn() -> None:
+def scikit_learn(vectorizer: type = TfidfVectorizer, **options: object) -> None:
     with gzip.open(LARGE, "rt", encoding="utf-8") as lines:
-        TfidfVectorizer().fit_transform(lines)
+        vectorizer(**options).fit_transform(lines)
 
 
-def quanteda() -> float | None:
+def ours_to_tfidf(folder: Path, name: str) -> None:
+    firth.document_matrix(build_large(folder, name), weighting="tfidf")
+
+
+def quanteda() -> list[float]:
     rscript = os.environ.get("RSCRIPT") or shutil.which("Rscript")
     if rscript is None:
-        return None
-    command = [
-        rscript,
-        str(Path(__file__).with_name("quanteda.R")),
-        str(LARGE),
-        str(os.cpu_count()),
-    ]
-    return float(subprocess.run(command, capture_output=True, check=True).stdout)
+        return []
+    script = Path(__file__).with_name("quanteda.R")
+    command = [rscript, str(script), str(LARGE), str(os.cpu_count()), *QUERIES]
+    return list(map(float, subprocess.run(command, capture_output=True, check=True).stdout.split()))
+
+
+def compare(job: str, ours: float, peer: str, theirs: float, target: str) -> None:
+    row(f"{job}: Firth {ours:.3f} s, {peer} {theirs:.2f} s", f"{theirs / ours:.1f}x", target)
 
 
 def main(folder: Path) -> None:
-    firth.cooccurrences(build_demo(folder))  # compiles
+    demo = build_demo(folder)
+    for compile_ in (firth.cooccurrences, firth.lsa, partial(firth.document_matrix, n=2)):
+        compile_(demo)
+    heading(f"Large corpus, median of {REPEATS} runs")
     ours = statistics.median(
-        seconds(partial(build_large, folder, f"large{n}")) for n in range(REPEATS)
+        seconds(partial(ours_to_tfidf, folder, f"large{n}")) for n in range(REPEATS)
     )
     theirs = median_seconds(scikit_learn, REPEATS)
-    heading(f"Large corpus, median of {REPEATS} runs")
-    row("scikit-learn: raw text to TF-IDF", f"{theirs:.2f} s")
-    row("Firth: raw text to a stored corpus, with lemmas and index", f"{ours:.2f} s")
-    row("  speed", f"{theirs / ours:.1f}x", "required 3x, goal 8x")
+    compare("text to store and TF-IDF", ours, "scikit-learn", theirs, "required 3x, goal 8x")
 
     path = folder / "large0.firth"
-    ours = median_seconds(lambda: firth.cooccurrences(firth.load(path), layer="norm"), REPEATS)
-    row("Firth: 4-4 co-occurrences, from a corpus just opened", f"{ours:.2f} s")
-    if theirs := quanteda():
-        row("quanteda: fcm of tokens in memory", f"{theirs:.2f} s")
-        row("  speed", f"{theirs / ours:.1f}x", "required 5x, goal 10x")
+    corpus = firth.load(path)
+    if times := quanteda():
+        ours = median_seconds(lambda: firth.cooccurrences(firth.load(path), layer="norm"), REPEATS)
+        compare("4-4 co-occurrences", ours, "quanteda", times[0], "required 5x, goal 10x")
+        for word, theirs in zip(QUERIES, times[1:], strict=True):
+            lines = partial(firth.concordance, corpus, word, layer="norm", width=5)
+            job = f"{len(lines()):,} lines of {word}"
+            compare(job, median_seconds(lines, 9), "quanteda", theirs, "required 100x, goal 500x")
     else:
         row("quanteda", "not run", "R was not found")
+
+    heading("Large corpus, one run")
+    ours = seconds(lambda: firth.document_matrix(build_large(folder), n=2))
+    theirs = seconds(partial(scikit_learn, CountVectorizer, ngram_range=(2, 2)))
+    compare("text to a bigram matrix", ours, "scikit-learn", theirs, "required 3x")
+    weighted = firth.document_matrix(corpus, weighting="log-entropy", min_documents=5)
+    ours = seconds(partial(firth.lsa, corpus, dimensions=100, min_documents=5))
+    rows, words = Sparse2Corpus(weighted.matrix, False), dict(enumerate(weighted.columns))
+    theirs = seconds(partial(LsiModel, rows, num_topics=100, id2word=words))
+    compare("LSA, 100 dimensions", ours, "gensim", theirs, "required 5x")
 
 
 if __name__ == "__main__":

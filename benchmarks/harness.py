@@ -3,9 +3,13 @@
 import os
 import platform
 import statistics
+import subprocess
+import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
+
+import psutil
 
 import firth
 
@@ -45,3 +49,16 @@ def heading(title: str) -> None:
 
 def row(label: str, value: str, target: str = "") -> None:
     print(f"  {label:<58}{value:>12}   {target}", flush=True)
+
+
+def measure(label: str, arguments: list[object], target: str = "") -> None:
+    """Report a command's time and peak resident memory, which counts mapped files too."""
+    start, peak = time.perf_counter(), 0
+    command = [sys.executable, "-m", "firth", *map(str, arguments)]
+    process = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    while process.poll() is None:
+        peak = max(peak, process.memory_info().rss)
+        time.sleep(0.005)
+    if process.returncode:
+        raise SystemExit(f"{label} failed")
+    row(label, f"{time.perf_counter() - start:.2f} s", f"{peak / 1e9:.2f} GB   {target}")

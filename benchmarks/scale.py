@@ -1,26 +1,10 @@
 """Time and peak memory of large jobs, each in a process of its own."""
 
 import gzip
-import subprocess
-import sys
 import tempfile
-import time
 from pathlib import Path
 
-import psutil
-from harness import LARGE, build_large, heading, row, whole_study
-
-
-def measure(label: str, arguments: list[object], target: str = "") -> None:
-    start, peak = time.perf_counter(), 0
-    command = [sys.executable, "-m", "firth", *map(str, arguments)]
-    process = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    while process.poll() is None:
-        peak = max(peak, process.memory_info().rss)
-        time.sleep(0.005)
-    if process.returncode:
-        raise SystemExit(f"{label} failed")
-    row(label, f"{time.perf_counter() - start:.2f} s", f"{peak / 1e9:.2f} GB   {target}")
+from harness import LARGE, build_large, heading, measure, whole_study
 
 
 def main(folder: Path) -> None:

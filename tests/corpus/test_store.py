@@ -2,11 +2,17 @@ import json
 import shutil
 import tracemalloc
 
+import numpy as np
+import polars as pl
 import pytest
 from made_up import bank_documents, conllu, counts, forms, write_jsonl
+from scipy import sparse
 
 import firth
 from firth.corpus import building
+from firth.corpus.lines import cut_lines
+from firth.corpus.shard import Shard
+from firth.corpus.stream import TokenStream
 from firth.errors import InputError, SettingError, StoreError
 from firth.reading import passages
 from firth.words import counting
@@ -199,3 +205,31 @@ def test_building_nearby_never_replaces_another_corpus(texts, tmp_path):
 def test_options_that_cannot_apply_are_refused(texts, tmp_path, option):
     with pytest.raises(SettingError):
         firth.build(texts, tmp_path / "c", **option)
+
+
+def test_positions_go_past_32_bits(banks):
+    """A shard that is never read stands in for the first five billion tokens."""
+    near, skipped = banks.stream, 5_000_000_000
+    nothing = dict.fromkeys(["entries", "index", "positions"], np.zeros(0, np.uint32))
+    places = near.places.with_columns(pl.col("first_token", "first_byte", "last_byte") + skipped)
+    far = TokenStream([Shard(skipped, skipped, arrays=nothing), *near.shards], places)
+    wanted = (banks.vocabulary["form"] == "bank").to_numpy()
+    positions = far.find(wanted)
+    assert np.array_equal(positions - skipped, near.find(wanted))
+    assert cut_lines(far, positions, 5).equals(cut_lines(near, positions - skipped, 5))
+    of_entry = banks.layer("norm").of_entry
+    words = [
+        counting.words_around(stream, of_entry, own, own, (4, 4))[0]
+        for stream, own in ((far, positions), (near, positions - skipped))
+    ]
+    assert np.array_equal(*words)
+
+
+def test_counts_go_past_32_bits(banks, monkeypatch):
+    def huge(run):
+        return sparse.csr_matrix(np.full((1, 1), 2**31, np.uint32)), np.array([2**31, 0])
+
+    monkeypatch.setattr(counting, "_count_run", huge)
+    monkeypatch.setattr(counting, "RUN_LENGTH", 1000)
+    counts = counting.count_corpus(banks.stream, banks.layer("norm"), (4, 4), 1)
+    assert counts.matrix[0, 0] == counts.total > 2**34

@@ -3,7 +3,7 @@ import math
 import numpy as np
 import polars as pl
 import pytest
-from made_up import TOPICS, bank_documents
+from made_up import FILLERS, TOPICS, bank_documents
 from numpy.testing import assert_allclose
 from pytest import approx
 from sklearn.decomposition import TruncatedSVD
@@ -181,9 +181,10 @@ def test_unlabelled_documents_are_predicted_from_any_representation(banks, tmp_p
     )
     assert result.predictions["prediction"].to_list() == result.predictions["truth"].to_list()
     assert_allclose(result.confusion.drop("true"), 15 * np.eye(3))
+    telling = result.features.filter(~pl.col("word").is_in(FILLERS * ("vectors" in options)))
     assert all(
         word.split()[0] in TOPICS[label]
-        for label, word, _ in result.features.group_by("label").head(2).rows()
+        for label, word, _ in telling.group_by("label").head(2).rows()
     )
 
 

@@ -70,6 +70,7 @@ def test_labels_by_lasso_and_keyboard_survive_two_tabs_and_a_killed_server(
     assert len(saved(own_banks)) == 82
     app.page.keyboard.press("1")
     expect(app.page.get_by_role("alert").first).to_contain_text("Not saved")
+    app.page.goto("about:blank")  # it would go on asking the dead server
     app.problems.clear()
 
 

@@ -50,7 +50,8 @@ def _pieces(chunks: Chunks, distinct: pl.Series) -> tuple[bytes, Ints, Ints]:
     """
     data = np.frombuffer(chunks.distinct, np.uint8).copy()
     stops = np.flatnonzero(data == 10)
-    begins, is_plain = np.r_[0, stops + 1], distinct.str.contains(_PLAIN).to_numpy()
+    begins: Ints = np.r_[0, stops + 1]
+    is_plain = distinct.str.contains(_PLAIN).to_numpy()
     opens = np.zeros(len(data), np.bool_)
     opens[begins[:-1][is_plain]] = opens[stops[is_plain & (data[stops - 1] < 65)] - 1] = True
     if len(others := np.flatnonzero(~is_plain)):

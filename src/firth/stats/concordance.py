@@ -43,7 +43,12 @@ class Lines:
     """A concordance whose text is cut only for the rows that are asked for."""
 
     def __init__(
-        self, corpus: Corpus, word: str | Sequence[str], layer: str, where: str | None, sort: str
+        self,
+        corpus: Corpus,
+        word: str | Sequence[str],
+        layer: str = "type",
+        where: str | None = None,
+        sort: str = "corpus",
     ) -> None:
         self._corpus = corpus = through(corpus, layer)
         require_choice("sort", sort, [*ORDERS, *corpus.metadata_columns])

@@ -83,6 +83,8 @@ def count_corpus(
             ranges, distribute(_count_run, jobs, threads=0), strict=True
         ):
             row_sums += sums
+            if weights is None and row_sums.max() >= 2**32:  # no cell exceeds its row's sum
+                matrix = matrix.astype(np.int64)
             # Like a binary counter, so that each count is copied only a few times.
             runs = 1
             while partial and partial[-1][0] == runs:

@@ -35,8 +35,8 @@ export function DataTable<Row>({ name, rows, fields, children }: Props<Row>) {
   const listed = useMemo(() => {
     const sought = search.trim().toLowerCase();
     const texts = fields.filter((field) => !field.numeric);
-    const found = rows.filter((row) =>
-      texts.some((f) => shown(f.value(row)).toLowerCase().includes(sought)),
+    const found = rows.filter(
+      (row) => !sought || texts.some((f) => shown(f.value(row)).toLowerCase().includes(sought)),
     );
     const by = fields.find((field) => field.name === order?.name);
     return by ? found.sort((a, b) => compare(by.value(a), by.value(b), order!.sign)) : found;

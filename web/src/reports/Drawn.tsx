@@ -62,14 +62,12 @@ function Columns({ chart }: Props) {
     parts: [{ value: value!, colour: theme.categories[Number(value! < 0)] }],
   }));
   return (
-    <>
+    <div class="scroll ranked">
       <h3>
         {chart.title} <span class="aside">{chart.across}</span>
       </h3>
-      <div class="scroll">
-        <Bars name={chart.title} bars={bars} />
-      </div>
-    </>
+      <Bars name={chart.title} bars={bars} />
+    </div>
   );
 }
 
