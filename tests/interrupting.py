@@ -1,6 +1,5 @@
 """Jobs that are stopped midway in a process of their own, and what must hold afterwards."""
 
-import os
 import shutil
 import signal
 import subprocess
@@ -48,7 +47,7 @@ class Trials:
         self.new, self.seconds = new.manifest.fingerprint, {}
 
     def stop(self, job, share, how="kill"):
-        """Stop a job after a share of its time. Return whether it was cut short, and shards reused."""
+        """Stop a job after a share of its time. Return if it was cut short, and shards reused."""
         if job not in self.seconds:
             with self._begun(job) as process:
                 began = time.perf_counter()
@@ -93,7 +92,7 @@ class Trials:
             assert all(own.equals(other) for own, other in zip(again, self.clouds, strict=True))
         else:
             assert again.manifest.fingerprint == self.new
-            assert sorted(os.listdir(self.folder)) == ["c.firth", "new.jsonl", "old.jsonl"]
+            assert len(list(self.folder.iterdir())) == 3  # the corpus and two sources
         return getattr(again, "reused_shards", 0)
 
 

@@ -22,10 +22,11 @@ def values(path):
     text = path.read_text(encoding="utf-8")
     if path.suffix == ".json":
         return json.loads(text)
-    return [
-        [cell[1:-1].replace('""', '"') if cell[:1] == cell[-1:] == '"' != cell else cell for cell in line.split("\t")]
-        for line in text.splitlines()
-    ]  # fmt: skip
+    return [list(map(unquoted, line.split("\t"))) for line in text.splitlines()]
+
+
+def unquoted(cell):
+    return cell[1:-1].replace('""', '"') if cell[:1] == cell[-1:] == '"' != cell else cell
 
 
 def test_import_then_export_keeps_every_value(sample, run, tmp_path):

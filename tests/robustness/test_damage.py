@@ -56,7 +56,8 @@ def test_every_damaged_file_is_named(own_banks, harm):
 @pytest.mark.parametrize("harm", [cut, flipped])
 def test_damaged_results_are_made_again(own_banks, harm):
     expected = answers(own_banks.path)
-    assert len(stored := files(own_banks.path / "derived")) > 3
+    stored = files(own_banks.path / "derived")
+    assert len(stored) > 3
     for path in stored:
         path.write_bytes(harm(path.read_bytes()))
     assert answers(own_banks.path) == expected
@@ -113,15 +114,17 @@ def test_a_store_of_format_1_opens_whole(tmp_path):
 
 
 SAMPLES = {
-    "a.conllu": conllu("# text = Don't go|1-2 Don't|1 Do do AUX 3 aux|2 n't not PART 3 advmod|3 go go VERB 0 root"),
+    "a.conllu": conllu(
+        "# text = Don't go|1-2 Don't|1 Do do AUX 3 aux|2 n't not PART 3 advmod|3 go go VERB 0 root"
+    ),
     "a.vrt": '<text id="a" year="1">\n<s>\nDogs\tNNS\tdog\n<g/>\n.\tSENT\t.\n</s>\n</text>\n',
     "a.txt": "The/DT dog/NN barks/VBZ ./.\nA/DT cat/NN sleeps/VBZ ./.\n",
     "a.csv": 'id,year,text\n1,1900,"A dog, a cat"\n2,1901,Two birds sing\n',
     "a.jsonl": '{"id": "a", "year": 1, "text": "A dog"}\n{"id": "b", "text": "A cat"}\n',
-    "a.xml": "<TEI><teiHeader><title>T</title></teiHeader><text><p><w lemma='a'>A</w> dog</p></text></TEI>",
+    "a.xml": "<TEI><teiHeader/><text><p><w lemma='a'>A</w> dog</p></text></TEI>",
     "a.vec": "2 3\ndog 0.1 -2e-3 3\ncat 1 2 3\n",
     "a.nodefreq": "dog/N\t12\ncat/N\t3\n",
-}  # fmt: skip
+}
 PIECES = [b"", b"\t", b"\n", b" ", b'"', b"<", b"/", b"-", b"\0", b"\xff", b"9" * 20, b"_", b"0"]
 
 
