@@ -60,7 +60,8 @@ def _in_turns(order: Ints, owners: Ints) -> Ints:
     own = owners[order]
     together = np.argsort(own, kind="stable")
     turns = np.empty(len(order), np.int64)
-    turns[together] = np.arange(len(order)) - np.searchsorted(own[together], own[together])
+    sizes = np.bincount(own)
+    turns[together] = np.arange(len(order)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
     return order[np.argsort(turns, kind="stable")]
 
 

@@ -37,9 +37,11 @@ from firth.corpus.layers import through
 from firth.errors import SettingError, TooManyTokensError
 from firth.language.normalization import lemmatize
 from firth.numeric.arrays import Floats, Ints
+from firth.numeric.jit import while_numba_loads
 
 RECOMMENDED = "recommended"
 MOST_IN_A_GRID = 20_000
+_SLOW_TO_OPEN = 40_000_000
 _EMBEDDINGS_KEPT = 10
 
 
@@ -70,6 +72,8 @@ class Workbench:
         )
 
         def draw() -> Bundle:
+            if len(corpus) > _SLOW_TO_OPEN:
+                while_numba_loads(lambda: (corpus.lower_case_lemmas, corpus.documents))
             return draw_sample(corpus, self.target, settings, strata)
 
         self.sample = (

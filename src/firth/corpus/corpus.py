@@ -106,8 +106,11 @@ class Corpus:
             parallel.run("Checking the corpus", Shard.check, shards)
             return {"checked": True}
 
-        paths = [path for shard in shards for path in shard.files]
-        versions = checksum_of([file_version(path) if path.exists() else None for path in paths])
+        paths = (path for shard in shards for path in shard.files)
+        try:
+            versions = checksum_of(list(map(file_version, paths)))
+        except OSError as error:
+            raise damaged(Path(error.filename)) from error
         self.derived.fetch("checks", {"versions": versions}, check, replacing=True)
         for shard in shards:
             shard.is_checked = True

@@ -51,7 +51,9 @@ class Shard:
 
     @property
     def files(self) -> dict[Path, int]:
-        return {Path(self.folder or "", f"{name}.npy"): own for name, own in self.checksums.items()}
+        return {
+            (self.folder or Path()) / f"{name}.npy": own for name, own in self.checksums.items()
+        }
 
     def check(self) -> None:
         for path, expected in self.files.items():

@@ -78,7 +78,9 @@ def read_vocabulary(path: PathLike) -> pl.DataFrame:
     try:
         pairs = list(json.loads(text).items())
     except (ValueError, AttributeError, RecursionError):
-        pairs = [line.rpartition("\t")[::2] for line in text.split("\n") if line.strip()]
+        pairs = [line.rstrip().rpartition("\t")[::2] for line in text.split("\n") if line.strip()]
+    if not pairs:
+        raise InputError(f"{path} holds no words.")
     for number, (word, count) in enumerate(pairs, 1):
         if not (word and str(count).strip().isdecimal() and len(str(count)) < 19):
             raise InputError(

@@ -30,6 +30,16 @@ def inlined(function: Callable[Arguments, Result]) -> Callable[Arguments, Result
     return function
 
 
+def while_numba_loads(work: Callable[[], Result]) -> Result:
+    """Do work that needs no kernel, and meanwhile spend the half second that the first costs."""
+    loader = threading.Thread(target=_nothing)
+    loader.start()
+    try:
+        return work()
+    finally:
+        loader.join()
+
+
 def _compile_late(
     function: Callable[Arguments, Result], *, fastmath: bool
 ) -> Callable[Arguments, Result]:
@@ -74,3 +84,8 @@ def _numba() -> Any:
 
     event.register("numba:compile", ShowCompilation())
     return numba
+
+
+@kernel
+def _nothing() -> None:
+    pass

@@ -23,6 +23,8 @@ _PRIMING = {
 _EFFECT = re.compile(r".*\brt priming|(?:priming )?effect")
 _MOST_TITLES = 5
 
+_BAD_SCORE = re.compile(r"(?i)#?n/?a|nan|-?inf(inity)?|\d+\W\d+")
+
 Rows = list[tuple[int, list[str]]]
 
 
@@ -98,7 +100,7 @@ def _pairs(rows: Rows, path: Path) -> pl.DataFrame:
         is_header = not pairs and re.fullmatch(r"(?i)word ?1", cells[0])
         if (found := _scored(cells)) and not is_header:
             pairs.append(found)
-        elif pairs or place >= _MOST_TITLES:
+        elif pairs or place >= _MOST_TITLES or (not is_header and _BAD_SCORE.fullmatch(cells[-1])):
             raise InputError(f"{path}, line {number}: expected two words and a score.")
     table = pl.DataFrame(pairs, ["word", "other", "score"], orient="row")
     words = pl.col("word", "other")

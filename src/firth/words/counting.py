@@ -185,8 +185,10 @@ def count_around(
     stream: TokenStream, of_entry: Ints, first: Ints, last: Ints, window: Window, size: int
 ) -> Ints:
     """Return how often each word stands in the windows of these targets."""
-    counts = np.zeros(size, np.int64)
-    for block in parallel.blocks(len(first), 2_000_000 // sum(window)):
+
+    def count(block: slice) -> Ints:
         words = words_around(stream, of_entry, first[block], last[block], window)[0]
-        counts += np.bincount(words[words >= 0], minlength=len(counts))
-    return counts
+        return np.bincount(words[words >= 0], minlength=size)
+
+    blocks = parallel.blocks(len(first), 1_000_000 // sum(window))
+    return sum(parallel.stream(count, blocks), np.zeros(size, np.int64))
