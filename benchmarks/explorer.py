@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from harness import build_demo, build_large, heading, row, whole_study
+from harness import build_demo, build_large, heading, row, seconds, whole_study
 from playwright.sync_api import sync_playwright
 
 import firth
@@ -64,6 +64,24 @@ def gestures(app: Explorer, label: str) -> None:
         )
 
 
+def statistics_pages(app: Explorer) -> None:
+    def timed(label: str, field: str, text: str) -> None:
+        app.field(field).fill(text)
+        taken = seconds(lambda: (app.field(field).press("Enter"), app.settle()))
+        assert app.page.locator("tbody tr").count()
+        row(f"{label}, large corpus", f"{taken:.2f} s", "required 1 s")
+
+    app.open(None)
+    taken = seconds(lambda: (app.page.goto(f"{app.url}#page=words"), app.settle()))
+    assert app.page.locator("tbody tr").count()
+    row("frequencies with dispersion, large corpus", f"{taken:.2f} s", "required 1 s")
+    app.tab("Collocates")
+    for word in ("bank", "time"):
+        timed(f"collocates of {word}", "Word or phrase", word)
+    app.open(None, page="contrast").field("Groups").select_option("(conditions)")
+    timed("keywords", "Conditions", "tokens > 100")
+
+
 def main(folder: Path) -> None:
     demo, large = build_demo(folder), build_large(folder)
     whole_study(demo, "time")
@@ -90,6 +108,7 @@ def main(folder: Path) -> None:
             gestures(app.open("power", page="compare"), "nine plots of 300 tokens")
         with running("explore", large.path) as (_, url):
             gestures(Explorer(page, url).open("state", tokens=20_000), "one plot of 20,000 tokens")
+            statistics_pages(Explorer(page, url))
 
 
 if __name__ == "__main__":

@@ -175,3 +175,9 @@ def test_accents_can_be_folded(file_of):
     path = file_of("pajaro gallo 3\npajaro quimica 1\ngallo quimica 0\n")
     assert firth.evaluate_vectors(vectors, path)["coverage"][0] == 0
     assert firth.evaluate_vectors(vectors, path, fold_accents=True)["score"][0] == pytest.approx(1)
+
+
+def test_a_first_pair_with_no_score_is_not_taken_for_a_header(tmp_path):
+    (path := tmp_path / "pairs.csv").write_text("dog,cat,NaN\ndog,fox,3\ncat,fox,2\n")
+    with pytest.raises(InputError, match="line 1"):
+        read_judgements([path])

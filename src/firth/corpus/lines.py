@@ -10,6 +10,7 @@ from firth.reading.metadata import free_names
 
 LINE_COLUMNS = ("id", "left", "target", "right", "document")
 LINE_WIDTH = 15
+_UNEVEN = r"  |[[\s\p{Cc}]&&[^ ]]"
 
 
 def corpus_lines(
@@ -47,7 +48,9 @@ def cut_lines(
     outer_ends = stream.spans_at(np.minimum(last + width, stop - 1))[1]
     spans = {"left": (outer_starts, starts), "target": (starts, ends), "right": (ends, outer_ends)}
     lines = pl.DataFrame({name: stream.texts_between(*span) for name, span in spans.items()})
-    return lines.select(one_line(pl.all()).str.strip_chars())
+    # Most text needs none of the replacing, which is slower than looking.
+    is_plain = not lines.select(pl.any_horizontal(pl.all().str.contains(_UNEVEN).any())).item()
+    return lines.select((pl.all() if is_plain else one_line(pl.all())).str.strip_chars())
 
 
 def one_line(text: pl.Expr) -> pl.Expr:

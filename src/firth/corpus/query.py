@@ -61,11 +61,11 @@ def _match_word(corpus: Corpus, word: str, layer: str) -> tuple[str, Bools]:
     if kind == "form":
         found = vocabulary["form"] == word
     else:
-        # A spelling is found as typed, whatever the layer has made of it.
-        spelled = corpus.original.vocabulary["norm"] == corpus.original.norms(typed).item()
         keeps_case = norm != norm.lower() or corpus.norms(typed.str.to_uppercase()).item() != norm
         found = vocabulary["norm"] == norm
-        if not keeps_case:
+        if not keeps_case and corpus.original is not corpus:
+            # A spelling is found as typed, whatever the layer has made of it.
+            spelled = corpus.original.vocabulary["norm"] == corpus.original.norms(typed).item()
             found |= spelled.extend_constant(False, len(vocabulary) - len(spelled))
         found |= vocabulary["surface"].eq_missing(norm)
         if kind == "stem":

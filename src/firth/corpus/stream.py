@@ -11,6 +11,8 @@ from firth.corpus.shard import Shard
 from firth.numeric.arrays import Bools, Ints, join_ranges, offsets_of
 from firth.numeric.counting import look_up, tally
 
+_TEXTS_AT_ONCE = 2000
+
 
 class Parse(NamedTuple):
     start: int  # the position of the sentence's first token
@@ -138,18 +140,21 @@ class TokenStream:
         )
 
     def texts_between(self, starts: Ints, stops: Ints) -> pl.Series:
-        """Return the text of many byte ranges."""
+        """Return the text of many byte ranges, with a space for any NUL."""
+        stops = np.maximum(starts, stops)
         numbers = np.searchsorted(self._byte_bounds[:-1], starts, side="right") - 1
-        bases, limits = self._byte_bounds[numbers], self._byte_bounds[numbers + 1]
-        views = {number: self.shards[number]["text"].data for number in np.unique(numbers).tolist()}
-        ranges = (values.tolist() for values in (numbers, starts, stops, bases, limits))
-        texts = [
-            str(views[number][start - base : stop - base], "utf-8", "replace")
-            if stop <= limit
-            else self.text_between(start, stop)
-            for number, start, stop, base, limit in zip(*ranges, strict=True)
-        ]
-        return pl.Series(texts, dtype=pl.String)
+        is_whole = stops <= self._byte_bounds[numbers + 1]
+        rows = [np.flatnonzero(~is_whole)]
+        across = (self.text_between(starts[row], stops[row]) for row in rows[0])
+        texts = [text.replace("\0", " ") for text in across]
+        for number in np.unique(numbers[is_whole]).tolist():
+            own, base = np.flatnonzero(is_whole & (numbers == number)), self._byte_bounds[number]
+            text = self.shards[number]["text"]
+            for block in np.array_split(own, 1 + len(own) // _TEXTS_AT_ONCE):
+                rows.append(block)
+                texts += _cut(text, starts[block] - base, stops[block] - base)
+        order = np.argsort(np.concatenate(rows), kind="stable")
+        return pl.Series(texts, dtype=pl.String).gather(order)
 
     def _by_shard(self, positions: Ints) -> Iterator[tuple[Shard, int, Ints, Ints]]:
         """Yield each shard, its number, which positions it holds and where they are in it."""
@@ -175,3 +180,11 @@ class TokenStream:
                 break
             part = slice(max(start, base) - base, min(stop, limit) - base)
             yield self.shards[number], part, max(base - start, 0)
+
+
+def _cut(text: Ints, starts: Ints, stops: Ints) -> list[str]:
+    """Decode all ranges in one go, with a NUL after each."""
+    joined = text.take(join_ranges(starts, stops + 1), mode="clip")
+    joined[joined == 0] = 32
+    joined[np.cumsum(stops + 1 - starts) - 1] = 0
+    return str(joined[:-1].data, "utf-8", "replace").split("\0")
