@@ -295,3 +295,9 @@ def test_a_formula_in_a_group_stays_text(table_of, run):
             "documents", "classify", corpus.path, "kind", "--table", "confusion", "--format", "csv"
         )[1]
     )
+
+
+def test_logarithmic_axes_have_plain_numbers(corpus_of, tmp_path):
+    firth.plot(firth.zipf(corpus_of("a " * 2000 + "b")), tmp_path / "zipf.svg")
+    drawn = (tmp_path / "zipf.svg").read_text(encoding="utf-8")
+    assert "1,000" in drawn and "mathdefault" not in drawn

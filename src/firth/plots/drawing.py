@@ -79,6 +79,10 @@ def _lines(axes: "Axes", chart: Lines) -> None:
             label=f" {_short(name)}",
         )
     axes.set(**({"xscale": "log", "yscale": "log"} if chart.logarithmic else {"ylim": (0, None)}))
+    if chart.logarithmic:  # its own labels are formulas, and all text here is taken literally
+        for axis in (axes.xaxis, axes.yaxis):
+            axis.set_major_formatter("{x:,.0f}")
+            axis.set_minor_formatter("")
     if 1 < len(series) <= _MOST_KINDS:
         axes.legend(**_KEY)
 
