@@ -74,7 +74,7 @@ def statistics_pages(app: Explorer) -> None:
     app.open(None).page.wait_for_timeout(2000)  # the time to read the start page
     taken = seconds(lambda: (app.page.goto(f"{app.url}#page=words"), app.settle()))
     assert app.page.locator("tbody tr").count()
-    row("frequencies with dispersion, large corpus", f"{taken:.2f} s", "required 1 s")
+    row("frequencies, large corpus", f"{taken:.2f} s", "required 1 s")
     app.tab("Collocates")
     for word in ("bank", "time"):
         timed(f"collocates of {word}", "Word or phrase", word)

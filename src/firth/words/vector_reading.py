@@ -24,7 +24,7 @@ from firth.reading.sources import Source, find_sources
 from firth.words.vectors import WordVectors
 
 MAPPED_FROM_BYTES = 20_000_000
-_BLOCK_BYTES = 1 << 22
+_BLOCK_BYTES = 1 << 20  # it is copied twice, which is quick while it fits the cache
 _HEADER = re.compile(rb"\s*(\d{1,12})[ \t]+([1-9]\d{0,5})[ \t\r]*\n")
 _NUMBER = rb"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 _FASTTEXT_MODEL = (793712314).to_bytes(4, "little")

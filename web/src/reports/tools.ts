@@ -95,8 +95,7 @@ export function toolsOf(corpus: Corpus) {
     Frequencies: {
       tool: "frequencies",
       about: "How often each word or run of words occurs, and how evenly it is spread.",
-      controls: [n, someGroups, ...spelled],
-      fixed: { dispersion: true },
+      controls: [n, flag("dispersion", "Dispersion", "hidden", "shown"), someGroups, ...spelled],
     },
     Collocates: {
       tool: "collocations",
