@@ -34,7 +34,7 @@ export function Report({ corpus, tool }: { corpus: Corpus; tool: Tool }) {
   const given = Object.fromEntries(
     tool.controls.map((control) => [control.name, valueOf(control)]),
   );
-  const asked = { tool: tool.tool, arguments: { ...tool.fixed, ...given } };
+  const asked = { tool: tool.tool, arguments: given };
   const query = useQuery("report", lacking ? null : asked);
   return (
     <>

@@ -18,7 +18,6 @@ export interface Tool {
   tool: string;
   about: string;
   controls: Control[];
-  fixed?: Record<string, unknown>;
 }
 
 const WEIGHTINGS = [
