@@ -63,7 +63,8 @@ class Explorer:
             self.page.evaluate(
                 "() => new Promise(done => requestAnimationFrame(() => setTimeout(done)))"
             )
-            expect(self.page.locator(".activity, .waiting, [data-moving=true]")).to_have_count(0)
+            busy = ".activity, .waiting, [data-moving=true], [aria-busy=true]"
+            expect(self.page.locator(busy)).to_have_count(0)
         return self
 
     def button(self, name, **options):

@@ -1,4 +1,4 @@
-import { useCallback, useMemo, useState } from "preact/hooks";
+import { useCallback, useEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Cloud, Sample } from "../api/types";
 import { downloadTable } from "../download";
 import { counted, range, shown } from "../format";
@@ -11,6 +11,8 @@ import { useSearch } from "./search";
 import * as tokens from "./tokens";
 
 const ORDERS = ["corpus order", "cluster", "left context", "right context"];
+const LINE_HEIGHT = 18;
+const REST_MS = 80;
 
 interface Props {
   sample: Sample;
@@ -61,6 +63,15 @@ export function Concordance({ sample, cloud, full }: Props) {
     return sorted(kept, filters.order, sample, cloud);
   }, [base, inText.matches, inWords.matches, filters, column, sample, cloud]);
   const { visible, pager, page } = usePaged(rows, rows);
+  // Laying out lines is most of the work of a selection, so those below the fold come later.
+  const list = useRef<HTMLOListElement>(null);
+  const [painted, setPainted] = useState(rows);
+  useEffect(() => {
+    const timer = setTimeout(() => setPainted(rows), REST_MS);
+    return () => clearTimeout(timer);
+  }, [rows]);
+  const inSight = () => Math.ceil((list.current?.clientHeight ?? innerHeight) / LINE_HEIGHT);
+  const listed = painted === rows ? visible : visible.slice(0, inSight());
 
   const save = () => {
     const own = tokens.cloudVariables(cloud);
@@ -153,8 +164,14 @@ export function Concordance({ sample, cloud, full }: Props) {
           TSV
         </button>
       </div>
-      <ol class="scroll lines" aria-label="Concordance" key={page}>
-        {visible.map((row) => (
+      <ol
+        class="scroll lines"
+        aria-label="Concordance"
+        key={page}
+        ref={list}
+        aria-busy={listed.length < visible.length}
+      >
+        {listed.map((row) => (
           <li key={row}>
             <span class="cluster-number">
               <Swatch colour={tokens.clusterColour(cloud.cluster[row], theme)} />

@@ -1,3 +1,4 @@
+import type { ComponentChildren } from "preact";
 import type { Cloud, Sample } from "../api/types";
 import { useApp } from "../state/app";
 import { cellsOf, SEPARATOR } from "./tokens";
@@ -31,15 +32,19 @@ export function Line({ sample, row, cloud, wrapped }: Props) {
   const side = (text: string, sign: number) => {
     const pieces = text.split(SEPARATOR);
     const offset = (k: number) => (sign < 0 ? k - pieces.length : k + 1);
-    return pieces.map((piece, k) => {
+    // Plain words are joined: a node for each would take most of the time of a selection.
+    const parts: ComponentChildren[] = [];
+    let plain = "";
+    pieces.forEach((piece, k) => {
       // Words that share a span, like "de" and "el" in "del", are all in the nearest one's piece.
       let weight = weights.get(offset(k));
       for (let far = k + sign; pieces[far] === ""; far += sign) weight ??= weights.get(offset(far));
-      if (!piece || weight === undefined || weight < least) return piece;
+      if (!piece || weight === undefined || weight < least) return (plain += piece);
       const [, before, word, after] = /^(\s*)(.*?)(\s*)$/s.exec(piece)!;
-      const score = cloud!.weighted && <sup>{weight.toFixed(2)}</sup>;
-      return [before, <b key={k}>{word}</b>, score, after];
+      parts.push(plain + before, <b>{word}</b>, cloud!.weighted && <sup>{weight.toFixed(2)}</sup>);
+      plain = after;
     });
+    return [...parts, plain];
   };
   const direction = directionOf(sample.target[row] + sample.right[row] + sample.left[row]);
   return (
