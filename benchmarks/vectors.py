@@ -6,10 +6,12 @@ SimLex-999, and analogies over the 30,000 commonest words. Name parts to run onl
 """
 
 import os
+import shutil
 import sys
 import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -114,10 +116,13 @@ def using(path: Path, text: Path) -> None:
     vectors = firth.train_vectors(firth.load(path), method="cbow", dimensions=300, epochs=1)
     for name in ("vectors.vec", "vectors.bin"):
         vectors.save(file := text.with_name(name))
-        theirs, keyed = timed(
-            lambda file=file: KeyedVectors.load_word2vec_format(file, binary=file.suffix == ".bin")
-        )
-        first, again = (seconds(lambda file=file: firth.read_vectors(file)) for _ in range(2))
+        load = partial(KeyedVectors.load_word2vec_format, file, binary=file.suffix == ".bin")
+        runs = []
+        for _ in range(5 if file.suffix == ".bin" else 1):
+            shutil.rmtree(os.environ["FIRTH_CACHE"], ignore_errors=True)
+            theirs, keyed = timed(load)
+            runs.append([theirs, *(seconds(partial(firth.read_vectors, file)) for _ in range(2))])
+        theirs, first, again = np.median(runs, axis=0)
         row(
             f"loading {name}: gensim {theirs:.2f} s, Firth {first:.2f} s",
             f"{theirs / first:.1f}x",
