@@ -1,5 +1,7 @@
 """The `firth` command. Commands import the library when they run, so that help is instant."""
 
+import atexit
+import gc
 import io
 import sys
 from typing import Annotated
@@ -49,6 +51,9 @@ def firth(
 
 
 def main() -> None:
+    # Imports make objects by the hundred thousand and no garbage: sweeping them only takes time.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # Redirected output would otherwise follow the locale, and fail on Windows.

@@ -37,11 +37,13 @@ def draw_sample(
             places, rows = places[allowed[rows]], rows[allowed[rows]]
     _require_count(len(places), corpus, target, settings)
 
-    held, row_of = np.unique(rows, return_inverse=True)
-    lots = _lots(target.metadata["id"].gather(held), settings.seed)[row_of]
+    is_first = np.diff(rows, prepend=-1) > 0
+    row_of = np.cumsum(is_first) - 1
+    lots = _lots(target.metadata["id"].gather(rows[is_first]), settings.seed)[row_of]
     if isinstance(target, CorpusTarget):
         lots = scramble(lots + (places - corpus.stream.document_bounds[rows]).astype(np.uint64))
-    order = _in_turns(np.argsort(lots, kind="stable"), row_of)
+    needed = len(lots) if strata else max(settings.tokens or len(lots), POOL)
+    order = _in_turns(_lowest(lots, np.flatnonzero(is_first), needed), row_of)
     order = order if strata is None else _in_turns(order, strata.codes[rows])
     drawn = order[: settings.tokens]
     chosen = places[np.sort(drawn)]
@@ -53,6 +55,14 @@ def draw_sample(
         "pool": places[np.sort(order[:POOL])],
         "draw_order": np.argsort(np.argsort(drawn)),
     }
+
+
+def _lowest(lots: Ints, openers: Ints, documents: int) -> Ints:
+    """Order the tokens by their lots, as far as it takes to reach so many documents."""
+    best = np.minimum.reduceat(lots, openers)
+    bound = np.partition(best, documents)[documents] if documents < len(best) else lots.max()
+    kept = np.flatnonzero(lots <= bound)
+    return kept[np.argsort(lots[kept], kind="stable")]
 
 
 def _in_turns(order: Ints, owners: Ints) -> Ints:
@@ -73,7 +83,10 @@ def _facts(
         forms = _count_forms(written, np.ones(len(places), np.int64))
         return {"name": forms["form"][0], "forms": forms, "target_class": CONTENT, "parsed": False}
     classes = corpus.vocabulary["word_class"].gather(corpus.stream.entries_at(chosen))
-    entries, times = np.unique(corpus.stream.entries_at(places), return_counts=True)
+    entries = np.flatnonzero(target.match.entries)
+    times = corpus.vocabulary["count"].gather(entries).to_numpy()
+    if len(places) < len(target.places):
+        entries, times = np.unique(corpus.stream.entries_at(places), return_counts=True)
     spelling = "form" if corpus.kind_of(settings.layer) == "form" else "norm"
     written = corpus.vocabulary[entries].select(pl.coalesce("surface", spelling)).to_series()
     return {
@@ -90,7 +103,7 @@ def _count_forms(forms: pl.Series, times: Ints) -> pl.DataFrame:
 
 
 def _lots(names: pl.Series, seed: int) -> Ints:
-    digests = np.array([zlib.crc32(name) for name in names.cast(pl.Binary).to_list()], np.uint64)
+    digests = np.fromiter(map(zlib.crc32, names.cast(pl.Binary).to_list()), np.uint64)
     return scramble(digests << np.uint64(32) | np.uint64(seed))
 
 

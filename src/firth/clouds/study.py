@@ -175,7 +175,7 @@ class Study(Viewable):
     @property
     def notes(self) -> list[str]:
         """What a reader of the results should know."""
-        if CONTENT not in self.corpus.vocabulary["word_class"]:
+        if not (self.corpus.vocabulary["word_class"] == CONTENT).any():
             return []
         tags = "words without Universal Dependencies tags" if self.corpus.is_tagged else "no tags"
         note = f'This corpus has {tags}, so lex and nav mean "not a function word".'

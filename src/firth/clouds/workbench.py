@@ -37,7 +37,7 @@ from firth.corpus.layers import through
 from firth.errors import SettingError, TooManyTokensError
 from firth.language.normalization import lemmatize
 from firth.numeric.arrays import Floats, Ints
-from firth.numeric.jit import while_numba_loads
+from firth.numeric.jit import load_numba_meanwhile
 
 RECOMMENDED = "recommended"
 MOST_IN_A_GRID = 20_000
@@ -73,7 +73,7 @@ class Workbench:
 
         def draw() -> Bundle:
             if len(corpus) > _SLOW_TO_OPEN:
-                while_numba_loads(lambda: (corpus.lower_case_lemmas, corpus.documents))
+                load_numba_meanwhile()
             return draw_sample(corpus, self.target, settings, strata)
 
         self.sample = (

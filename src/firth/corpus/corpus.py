@@ -17,7 +17,7 @@ from firth.corpus.manifest import FORMAT_VERSION, Manifest
 from firth.corpus.saved_layers import saved_layers
 from firth.corpus.shard import Shard, shard_folder
 from firth.corpus.stream import TokenStream
-from firth.corpus.vocabulary import LAYERS, Layer, count_words, layer_values, number_words
+from firth.corpus.vocabulary import LAYERS, Layer, count_words, number_words
 from firth.errors import SettingError, require_choice
 from firth.files import file_version
 from firth.language.normalization import normalize
@@ -76,10 +76,6 @@ class Corpus:
     def vocabulary(self) -> pl.DataFrame:
         """One row for each combination of form, lemma and tag, with its count."""
         return self._table("vocabulary")
-
-    @cached_property
-    def lower_case_lemmas(self) -> pl.Series:
-        return self.vocabulary["lemma"].str.to_lowercase()
 
     @cached_property
     def stream(self) -> TokenStream:
@@ -146,11 +142,11 @@ class Corpus:
             )
 
         def number() -> Bundle:
-            return number_words(layer_values(vocabulary, kind, self.language), vocabulary["count"])
+            return number_words(vocabulary, kind, self.language)
 
         is_stored = documents is None and len(vocabulary) > STORED_LAYER_ENTRIES
         numbered = self.derived.fetch("words", {"layer": kind}, number) if is_stored else number()
-        layer = Layer.of(name, numbered, vocabulary)
+        layer = Layer.of(name, numbered)
         return layer if documents is not None else self._layers.setdefault(name, layer)
 
     def kind_of(self, layer: str) -> str:

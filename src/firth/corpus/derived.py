@@ -20,7 +20,7 @@ from firth.files import scratch_path
 from firth.version import __version__
 
 # Raise this when the same settings come to give another result.
-METHOD_REVISION = 2
+METHOD_REVISION = 3
 
 # Named tables, arrays and JSON values.
 Bundle: TypeAlias = dict[str, Any]

@@ -72,13 +72,20 @@ def _match_word(corpus: Corpus, word: str, layer: str) -> tuple[str, Bools]:
             stems = corpus.layer(layer)
             found = pl.Series(np.isin(stems.of_entry, stems.of_entry[found]))
         elif kind != "norm":
-            found |= (vocabulary["lemma"] if keeps_case else corpus.lower_case_lemmas) == norm
+            lemmas = vocabulary["lemma"]
+            found |= lemmas == norm if keeps_case else _equal_in_lower_case(lemmas, norm)
     found &= vocabulary["count"] > 0
     if not found.any():
         error = _unknown(corpus, word, norm)
         error.word = word
         raise error
     return word if kind == "form" else norm, found.to_numpy()
+
+
+def _equal_in_lower_case(words: pl.Series, wanted: str) -> pl.Series:
+    # Only İ grows in lower case, so most of a large vocabulary need not be converted.
+    likely = words.str.len_chars().is_between(len(wanted) - wanted.count("\u0307"), len(wanted))
+    return likely.scatter(likely.arg_true(), words.filter(likely).str.to_lowercase() == wanted)
 
 
 def _unknown(corpus: Corpus, word: str, norm: str) -> UnknownWordError:

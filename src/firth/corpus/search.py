@@ -105,7 +105,7 @@ def _word(corpus: Corpus, term: str, layer: str) -> Bools:
         return _word(corpus, word, layer) & tagged
     if len(term) > 2 and term[0] + term[-1] == "{}":
         return _fitting(
-            corpus.lower_case_lemmas,
+            vocabulary["lemma"].str.to_lowercase(),
             _wildcards(corpus.norms(pl.Series([term[1:-1]])).item().lower()),
         )
     if "*" in term or ("?" in term and term.strip("?")):

@@ -84,7 +84,8 @@ def map_array(path: Path, expected: int | None) -> Ints:
     if expected is not None:
         require_intact(path, expected)
     try:
-        return np.asarray(np.load(path, mmap_mode="r", allow_pickle=False))
+        # Given a Path, NumPy would resolve it, which costs more than the mapping.
+        return np.asarray(np.load(str(path), mmap_mode="r", allow_pickle=False))
     except (OSError, ValueError, EOFError) as error:
         raise damaged(path) from error
 

@@ -7,11 +7,13 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
+from firth import parallel
 from firth.corpus.shard import Shard
 from firth.numeric.arrays import Bools, Ints, join_ranges, offsets_of
 from firth.numeric.counting import look_up, tally
 
 _TEXTS_AT_ONCE = 2000
+_FEW_SHARDS = 16  # not worth starting threads for
 
 
 class Parse(NamedTuple):
@@ -48,13 +50,16 @@ class TokenStream:
 
     def find(self, entries: Bools) -> Ints:
         """Return the positions of the chosen vocabulary entries, in order."""
-        found = []
-        for shard, base in zip(self.shards, self._token_bounds, strict=False):
+
+        def find(number: int) -> Ints:
+            shard = self.shards[number]
             words = np.flatnonzero(entries.take(shard["entries"]))
             index = shard["index"]
             cells = join_ranges(index[words].astype(np.int64), index[words + 1].astype(np.int64))
-            found.append(np.sort(shard["positions"][cells]) + base)
-        return np.concatenate(found)
+            return np.sort(shard["positions"][cells]) + self._token_bounds[number]
+
+        each = parallel.stream if len(self.shards) > _FEW_SHARDS else map
+        return np.concatenate(list(each(find, range(len(self.shards)))))
 
     def entries_at(self, positions: Ints) -> Ints:
         entries = np.empty(positions.size, np.int32)

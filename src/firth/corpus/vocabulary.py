@@ -5,7 +5,6 @@ choice of entry, and one array of tokens and one index serve every layer.
 """
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -81,35 +80,17 @@ class Layer:
     words: pl.Series
     counts: Ints
     of_entry: Ints  # for each vocabulary entry, its word
-    _entry_classes: Ints
-    _entry_counts: Ints
+    classes: Ints  # for each word, the place in CLASSES of the class that most of its tokens have
 
     @classmethod
-    def of(cls, name: str, numbered: dict[str, Any], vocabulary: pl.DataFrame) -> "Layer":
+    def of(cls, name: str, numbered: dict[str, Any]) -> "Layer":
         """`numbered` is the result of `number_words`."""
-        (words, counts), classes = numbered["words"], vocabulary["word_class"].to_physical()
+        words, counts, classes = numbered["words"]
         of_entry = np.array(numbered["of_entry"])
-        return cls(
-            name,
-            words,
-            counts.to_numpy(),
-            of_entry,
-            classes.to_numpy(),
-            vocabulary["count"].to_numpy(),
-        )
+        return cls(name, words, counts.to_numpy(), of_entry, classes.to_numpy())
 
     def __len__(self) -> int:
         return len(self.words)
-
-    @cached_property
-    def classes(self) -> Ints:
-        """For each word, the place in CLASSES of the class that most of its tokens have."""
-        best, most = np.zeros(len(self), np.uint8), np.zeros(len(self))
-        for code in np.flatnonzero(np.bincount(self._entry_classes)):
-            chosen = self._entry_classes == code
-            votes = np.bincount(self.of_entry[chosen], self._entry_counts[chosen], len(self))
-            best[votes > most], most = code, np.maximum(votes, most)
-        return best
 
     @property
     def is_word(self) -> Bools:
@@ -117,12 +98,13 @@ class Layer:
         return ~self.in_classes("PUNCT", REMOVED)
 
     def in_classes(self, *names: str) -> Bools:
-        return np.isin(CLASSES, names)[self.classes]
+        return np.isin(CLASSES, names).take(self.classes)
 
 
-def number_words(values: pl.Series, counts: pl.Series) -> dict[str, Any]:
+def number_words(vocabulary: pl.DataFrame, kind: str, lang: str) -> dict[str, Any]:
     """Return the table of a layer's words in order, and each entry's place in it."""
-    entries = pl.DataFrame({"word": values, "count": counts}).with_row_index()
+    values = layer_values(vocabulary, kind, lang)
+    entries = pl.DataFrame({"word": values, "count": vocabulary["count"]}).with_row_index()
     words = (
         entries.group_by("word")
         .agg(pl.sum("count"), "index")
@@ -132,7 +114,20 @@ def number_words(values: pl.Series, counts: pl.Series) -> dict[str, Any]:
     of_entry[members.explode().drop_nulls().to_numpy()] = np.repeat(
         np.arange(len(words)), members.list.len().to_numpy()
     )
-    return {"words": words.drop("index"), "of_entry": of_entry}
+    classes = pl.Series(_usual_classes(vocabulary, of_entry, len(words)))
+    return {"words": words.select("word", "count", word_class=classes), "of_entry": of_entry}
+
+
+def _usual_classes(vocabulary: pl.DataFrame, of_entry: Ints, size: int) -> Ints:
+    classes, counts = (
+        vocabulary["word_class"].to_physical().to_numpy(),
+        vocabulary["count"].to_numpy(),
+    )
+    best, most = np.zeros(size, np.uint8), np.zeros(size)
+    for code in np.flatnonzero(np.bincount(classes)):
+        votes = np.bincount(of_entry[classes == code], counts[classes == code], size)
+        best[votes > most], most = code, np.maximum(votes, most)
+    return best
 
 
 def layer_values(vocabulary: pl.DataFrame, name: str, lang: str) -> pl.Series:

@@ -10,7 +10,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from firth.corpus.counts import words_only
 from firth.corpus.fresh_texts import tokenize_texts
-from firth.corpus.vocabulary import Layer, VocabularyBuilder, layer_values, number_words
+from firth.corpus.vocabulary import Layer, VocabularyBuilder, number_words
 from firth.documents.representation import Recipe, Representation
 from firth.documents.terms import Counting, Terms, WordList
 from firth.documents.weighting import Weighting
@@ -87,11 +87,7 @@ class DocumentVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         stream, lexicon = tokenize_texts(pl.Series(given, dtype=pl.String), lang)
         builder = VocabularyBuilder(lang)
         entries, vocabulary = builder.add(lexicon), builder.table()
-        layer = Layer.of(
-            self.layer,
-            number_words(layer_values(vocabulary, self.layer, lang), vocabulary["count"]),
-            vocabulary,
-        )
+        layer = Layer.of(self.layer, number_words(vocabulary, self.layer, lang))
         counting = Counting.of(self.layer, self.n, self.words, self.stop_words, lang)
         wanted = counting.wanted(layer, vocabulary, lambda forms: normalize(forms, lang))
         return counting.count(

@@ -30,14 +30,9 @@ def inlined(function: Callable[Arguments, Result]) -> Callable[Arguments, Result
     return function
 
 
-def while_numba_loads(work: Callable[[], Result]) -> Result:
-    """Do work that needs no kernel, and meanwhile spend the half second that the first costs."""
-    loader = threading.Thread(target=_nothing)
-    loader.start()
-    try:
-        return work()
-    finally:
-        loader.join()
+def load_numba_meanwhile() -> None:
+    """Spend, on another thread, the half second that the first kernel would cost."""
+    threading.Thread(target=_nothing).start()
 
 
 def _compile_late(
