@@ -14,7 +14,7 @@ demo: $(SCRIPT)
 	$(BIN)/firth demo $(DEMO)
 
 test: lint browser .venv/models
-	$(BIN)/pytest
+	$(BIN)/pytest -n 2 --dist loadfile
 
 lint: .venv/dev $(SCRIPT)
 	$(BIN)/ruff check .
