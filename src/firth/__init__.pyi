@@ -52,6 +52,7 @@ from .words.cooccurrence import cooccurrences as cooccurrences
 from .words.evaluation import evaluate_vectors as evaluate_vectors
 from .words.shifts import align_vectors as align_vectors
 from .words.shifts import vector_shifts as vector_shifts
+from .words.shifts import word_shifts as word_shifts
 from .words.training import train_vectors as train_vectors
 from .words.vector_reading import read_vectors as read_vectors
 from .words.vectors import WordVectors as WordVectors

@@ -7,6 +7,10 @@ from numbers import Integral, Real
 class FirthError(Exception):
     """Base of every error that the command line and the explorer show as plain text."""
 
+    def _render_traceback_(self) -> list[str]:
+        """A notebook shows this in place of the calls that led here."""
+        return [f"{type(self).__name__}: {self}"]
+
 
 class InputError(FirthError):
     """A file cannot be read or written."""

@@ -11,5 +11,5 @@ def import_extra(module: str, *, package: str, purpose: str) -> ModuleType:
         return import_module(module)
     except ImportError as error:
         raise MissingExtraError(
-            f"{purpose} needs the {package} package. Install it with: pip install {package}"
+            f"{purpose} needs {' and '.join(package.split())}. Run: pip install {package}"
         ) from error

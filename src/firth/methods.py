@@ -41,6 +41,7 @@ _LAYER = "Words were counted on the layer {layer}. "
 _SAMPLE = "We sampled up to {tokens} occurrences of the word (seed {seed}). {model_text} "
 _GROUPS = "Each occurrence got a position-aware vector of its context words; these were grouped by spectral clustering (Ng et al. 2001). "
 _CHANGE = "Differences between the groups {by} were measured by Jensen-Shannon divergence and mean pairwise cosine distance, and tested by permuting documents. "
+_SHIFTS = "The two sets of vectors were aligned by orthogonal Procrustes (Hamilton et al. 2016), and words ranked by their cosine distance less the median of words of like frequency."
 _OF_STUDY = {"model_text": "", "cluster_text": ""}
 _VARYING = _OF_STUDY | dict.fromkeys(
     ["grid", "model_distance", "medoids", "min_points", "projection", "perplexity"], ""
@@ -159,11 +160,10 @@ METHODS = {
         ("models",),
         {"sets": "on", "analogy": ""},
     ),
-    "vector_shifts": Method(
+    "vector_shifts": Method("vectors shift", _SHIFTS, ("first", "second")),
+    "word_shifts": Method(
         "vectors shift",
-        "The two sets of vectors were aligned by orthogonal Procrustes (Hamilton et al. 2016), and "
-        "words ranked by their cosine distance less the median of words of like frequency.",
-        ("first", "second"),
+        _LAYER + "Word vectors were made for each of two groups of documents. " + _SHIFTS,
     ),
     "study": Method(
         "study",

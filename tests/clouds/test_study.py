@@ -86,7 +86,7 @@ def test_a_subcorpus(banks, where):
 
 @pytest.mark.parametrize(
     "where",
-    ["topic = river", "year >", "year", "year > 3000", "id in (select * from read_csv('x'))"],
+    ["topic = lake", "year >", "year", "year > 3000", "id in (select * from read_csv('x'))"],
 )
 def test_a_bad_condition_is_explained(banks, where):
     with pytest.raises(SettingError, match="condition"):

@@ -136,10 +136,10 @@ def test_groups_of_documents():
     table = pl.DataFrame({"year": [1899, 1900, 1925, None], "kind": ["b", "a", "it's", None]})
     assert groups_of(table, "Kind")[0] == ["a", "b", "it's"]
     assert groups_of(table, "year", 10).names == [
-        "1890–1899",
+        "1899",
         "1900–1909",
         "1910–1919",
-        "1920–1929",
+        "1920–1925",
     ]
     assert groups_of(table, "year", 10).codes.tolist() == [0, 1, 3, -1]
     assert groups_of(table, "year < 1900").codes.tolist() == [0, 1, 1, -1]
@@ -165,7 +165,13 @@ def test_the_commands(changing, run, tmp_path):
     assert status == 0 and "1950–1999" in out and "p = 0.001" in err
     assert run("change", changing.path, "bank", "--by", "year", "-o", "a.svg")[0] == 0
     assert "1980–1999" in (tmp_path / "a.svg").read_text(encoding="utf-8")
-    assert "columns are: document, year" in run("change", changing.path, "bank")[2]
+    assert "1980–1999" in run("change", changing.path, "bank")[1]
+    assert "firth rank" in run("change", changing.path)[2]
+    assert (
+        run("vectors", "shift", changing.path, "--format", "csv")[1]
+        .split("\n")[1]
+        .startswith("bank,")
+    )
     assert (
         run("rank", changing.path, "seal", "bank", "--by", "year", "--format", "csv")[1]
         .split("\n")[1]

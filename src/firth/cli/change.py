@@ -16,9 +16,9 @@ from firth.cli.options import (
     Layer,
     Seed,
     Step,
-    TableFile,
     Top,
     Where,
+    run,
 )
 from firth.errors import SettingError, require_choice
 
@@ -55,29 +55,33 @@ def change(
     file_format: Format = None,
     output: FigureOrTable = None,
 ) -> None:
-    """Show how the uses of a word vary with time, genre or any other metadata."""
+    """Show how a word's uses vary with time or any other metadata."""
     from contextlib import suppress
 
     import polars as pl
 
     import firth
     from firth.cli.output import Output, tell
+    from firth.cli.report import shares_report
 
     out = Output(file_format, output, also=FIGURES if table == "shares" else ())
     require_choice("--table", table, _TABLES)
+    if not words and not concordance:
+        raise SettingError(
+            f"Name a word. To find those that changed most, run: firth rank {corpus} --by year"
+        )
     study = sampling.open_study(locals(), out)
     uses = study.senses(label_set) if senses else study.cloud(model)
     if table == "preferences":
         return out.table(uses.preferences(by, step=step), top)
-    if not by:
-        columns = ", ".join(study.tokens.columns[4:]) or "none"
-        raise SettingError(
-            f"Give --by with a column or with conditions. The columns are: {columns}."
-        )
     if table == "score":
         return out.table(pl.DataFrame([uses.change(by)._asdict()]), top)
     shares = uses.shares(by, step=step)
-    out.result(shares, top or 0, lambda path: firth.plot(shares, path, title=study.name))
+    if out.format == "table":
+        out.text(*shares_report(shares, None if senses else study.cloud(model).examples(1)))
+        tell("\n--format csv gives the intervals too, and -o FILE.pdf a figure.")
+    else:
+        out.result(shares, top or 0, lambda path: firth.plot(shares, path, title=study.name))
     with suppress(firth.FirthError):  # unless there are two sides to compare
         score = uses.change(by)
         tell(
@@ -93,7 +97,7 @@ def rank(
         list[str] | None, typer.Argument(metavar="[WORD]...", help="By default, common words.")
     ] = None,
     by: By = None,
-    count: Annotated[int, typer.Option(metavar="N", help="How many common words to take.")] = 50,
+    count: Annotated[int, typer.Option(metavar="N", help="How many common words to take.")] = 200,
     word_file: Annotated[
         Path | None, typer.Option("--words", metavar="FILE", help="A list of words.")
     ] = None,
@@ -103,20 +107,26 @@ def rank(
     layer: Layer = "type",
     top: Top = None,
     file_format: Format = None,
-    output: TableFile = None,
+    output: FigureOrTable = None,
 ) -> None:
-    """Rank words by their change between the two groups of --by, or by their number of uses."""
+    """Rank words by their change, or by their number of uses.
+
+    Change is between the two groups of --by, such as the halves of --by year.
+    """
     import firth
-    from firth.cli.output import Output
+    from firth.cli.output import tell
     from firth.reading.word_lists import read_list
 
-    out, opened = Output(file_format, output), firth.load(corpus)
-    out.spare(word_file, corpus=opened)
+    command = run(locals(), figures=bool(by))
+    command.out.spare(word_file)
     given = [*(words or []), *(read_list(word_file) if word_file else [])]
-    chosen = given if words or word_file else None
-    out.table(
-        firth.rank_words(
-            opened, chosen, count=count, by=by, tokens=tokens, where=where, layer=layer, seed=seed
-        ),
-        top,
-    )
+    options = command.options(firth.rank_words)
+    options["words"] = given if words or word_file else None
+    table = firth.rank_words(command.corpus, **options)
+    if by:
+        command.tell_groups(by)
+    else:
+        tell("Ranked by the number of uses. With --by year, say, they are ranked by change.")
+    brief = ["word", "occurrences", "uses", "clarity", "excess", "q", "first_use", "second_use"]
+    brief += ["note"] * bool(table["note"].count())
+    command.show(table, brief=[name for name in brief if name in table])

@@ -22,14 +22,19 @@ Metadata = Annotated[
 Encoding = Annotated[
     str | None, typer.Option(metavar="NAME", help="Such as cp1252. Detected if not given.")
 ]
-_LISTED = 10
 
 
 def build(
     sources: Sources,
     output: Annotated[
-        Path, typer.Option("--output", "-o", metavar="CORPUS", help="The folder to make.")
-    ],
+        Path | None,
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="CORPUS",
+            help="The folder to make; by default named after the source.",
+        ),
+    ] = None,
     lang: Lang = None,
     split: Split = None,
     headings: Annotated[
@@ -53,7 +58,10 @@ def build(
     ] = None,
     scheduler: Scheduler = None,
 ) -> None:
-    """Make a corpus from text files, Word, PDF, HTML, XML, tables, CoNLL-U or vertical text."""
+    """Make a corpus from your texts.
+
+    They may be text files, Word, PDF, HTML, XML, tables, CoNLL-U or vertical text.
+    """
     options = {k: v for k, v in locals().items() if k not in ("sources", "output", "scheduler")}
     import firth
 
@@ -82,21 +90,11 @@ def add(
 def report_built(corpus: "Corpus") -> None:
     from firth.cli.output import tell
 
-    manifest = corpus.manifest
-    language = corpus.language + (
-        "" if manifest.language_given else " (identified; --lang overrides it)"
-    )
-    tell(
-        f"Built {corpus.path.name}: {len(corpus.documents):,} documents, "
-        f"{corpus.word_count:,} words, language {language}."
-    )
+    hint = "" if corpus.manifest.language_given else " --lang overrides the language."
+    tell(f"Built {corpus.path.name}: {corpus.summary}.{hint}")
     if corpus.reused_shards:
         tell(f"Reused {corpus.reused_shards:,} finished shards of an interrupted run.")
-    for file in manifest.skipped[:_LISTED]:
-        tell(f"Left out {file['name']}: {file['reason']}.")
-    if len(manifest.skipped) > _LISTED:
-        tell(f"Left out {len(manifest.skipped) - _LISTED:,} more files; firth info lists them.")
-    for note in manifest.notes:
+    for note in corpus.notes:
         tell(note)
 
 

@@ -12,6 +12,7 @@ from firth.cli.options import (
     Format,
     Layer,
     Seed,
+    StopWords,
     TableFile,
     Top,
     Where,
@@ -39,7 +40,6 @@ Lengths = Annotated[
 Commonest = Annotated[int | None, typer.Option(metavar="N", help="Only the N commonest words.")]
 MinDocuments = Annotated[int | None, typer.Option(metavar="N", help="Only words in N documents.")]
 Only = Annotated[str | None, typer.Option(metavar="builtin|FILE", help="Only these words.")]
-StopWords = Annotated[str | None, typer.Option(metavar="builtin|FILE", help="All but these.")]
 Dimensions = Annotated[int | None, typer.Option(metavar="N", help="How many dimensions to keep.")]
 Table = Annotated[str | None, typer.Option(metavar="NAME", help="Another of the result's tables.")]
 _WIDEST = 2000
@@ -151,7 +151,10 @@ def lsa(
     file_format: Format = None,
     output: FigureOrTable = None,
 ) -> None:
-    """Latent semantic analysis. Its figure is the scree plot."""
+    """Latent semantic analysis.
+
+    Its figure is the scree plot or, with --table documents or words, a map.
+    """
     import polars as pl
 
     import firth

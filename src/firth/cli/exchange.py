@@ -25,7 +25,9 @@ def export(
     source: Annotated[Path, typer.Argument(metavar="CORPUS", help="Or a NephoVis folder.")],
     output: Annotated[
         Path,
-        typer.Option("--output", "-o", metavar="PATH", help="A new folder, a .pac or a .nodefreq."),
+        typer.Option(
+            "--output", "-o", metavar="PATH", help="A new folder, a table, a .pac or a .nodefreq."
+        ),
     ],
     words: Annotated[
         list[str] | None, typer.Argument(metavar="[WORD]...", help="Each is studied, for NephoVis.")
@@ -36,40 +38,50 @@ def export(
     tokens: sampling.Tokens = "300",
     grid: sampling.GridFile = None,
     seed: Seed = SEED,
-    window: Annotated[str, typer.Option(metavar="N|L-R", help="For a .pac matrix.")] = "4",
+    window: Annotated[str, typer.Option(metavar="N|L-R", help="For co-occurrences.")] = "4",
     measure: Annotated[
         str | None, typer.Option(metavar="NAME", help="Weight it, as by ppmi.")
     ] = None,
     margins: Annotated[str, typer.Option(metavar="NAME", help="Or corpus.")] = "matrix",
-    min_count: Annotated[int, typer.Option(metavar="N", help="For a .pac or .nodefreq.")] = 1,
+    min_count: Annotated[
+        int, typer.Option(metavar="N", help="The frequency that a word needs.")
+    ] = 1,
     layer: Layer = "type",
     where: Where = None,
     scheduler: Scheduler = None,
 ) -> None:
-    """Write studies for NephoVis, or co-occurrences and a vocabulary for nephosem."""
+    """Write studies for NephoVis, or co-occurrences.
+
+    Co-occurrences are saved as a table, or as a .pac for nephosem; its vocabulary is a .nodefreq.
+    """
     import firth
-    from firth.cli.output import tell
+    from firth.cli.output import spare, tell
     from firth.exchange.nephovis import is_nephovis
+    from firth.exchange.tables import FILE_FORMATS, write_table
     from firth.files import require_writable
 
     if is_nephovis(source):
         firth.read_nephovis(source).save(output)
         return tell(f"Saved {output}")
-    corpus, is_file = firth.load(source), output.suffix in (".pac", ".nodefreq")
+    corpus, kind = firth.load(source), output.suffix.lower().lstrip(".")
+    is_file = kind in ("pac", "nodefreq", *FILE_FORMATS)
     if bool(words) == is_file:
         raise SettingError(
-            "Give words and a folder for NephoVis, or no words and a .pac or .nodefreq."
+            "Give words and a folder for NephoVis, or no words and a .csv, .pac or .nodefreq."
         )
     if is_file:
         require_writable(output)
+        spare(output, corpus=corpus)
     with firth.cluster(scheduler):
-        if output.suffix == ".pac":
+        if is_file and kind != "nodefreq":
             counts = firth.cooccurrences(
                 corpus, window=window, layer=layer, where=where, min_count=min_count
             )
-            firth.write_pac(
-                firth.associations(counts, measure, margins=margins) if measure else counts, output
-            )
+            matrix = firth.associations(counts, measure, margins=margins) if measure else counts
+            if kind == "pac":
+                firth.write_pac(matrix, output)
+            else:
+                write_table(matrix.to_frame(), output, kind)
         elif is_file:
             counted = firth.frequencies(
                 corpus, layer=layer, where=where, min_count=min_count, punctuation=True
@@ -95,7 +107,7 @@ def import_(
     file_format: Format = None,
     output: TableFile = None,
 ) -> None:
-    """Open a NephoVis folder in the explorer, or give a nephosem file as a table."""
+    """Open a NephoVis folder, or give a nephosem file as a table."""
     import firth
     from firth.cli.output import Output, tell
     from firth.server.running import listen, serve

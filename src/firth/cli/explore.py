@@ -32,7 +32,6 @@ def explore(
     import firth
     from firth.cli.corpus import report_built
     from firth.cli.output import tell
-    from firth.corpus.building import build_nearby
     from firth.corpus.corpus import Corpus, load
     from firth.corpus.manifest import is_corpus
     from firth.exchange.nephovis import NephoVis, is_nephovis
@@ -53,8 +52,7 @@ def explore(
                 )
             corpus = load(sources[0])
         elif sources:
-            name = sources[0].resolve().name.split(".")[0].strip("*?") or "corpus"
-            corpus = build_nearby(sources, Path.cwd(), name, lang=lang, split=split)
+            corpus = firth.build(sources, lang=lang, split=split)
             report_built(corpus)
         given = firth.read_vectors(vectors) if vectors else None
         serve(corpus, listener, vectors=given, browser=browser, tell=tell)

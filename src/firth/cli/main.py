@@ -23,7 +23,12 @@ from firth.cli import (
 from firth.errors import FirthError
 from firth.version import __version__
 
-app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+app = typer.Typer(
+    context_settings={"help_option_names": ["-h", "--help"]},
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
 for command in (
     *(explore.demo, explore.explore, corpus.build, corpus.add, corpus.info, study.study),
     *(senses.senses, change.change, change.rank),

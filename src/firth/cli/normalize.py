@@ -62,7 +62,7 @@ def normalize(
     file_format: Format = None,
     output: TableFile = None,
 ) -> None:
-    """See what normalisation does to a text or a corpus, and record it as a layer.
+    """Try out normalisations, and record one as a layer.
 
     For a text: form, norm, stem and lemma side by side. For a corpus: which forms the choices
     merge or, with no choices, the lemmas that look wrong.

@@ -60,6 +60,10 @@ Layer = Annotated[
 Where = Annotated[
     str | None, typer.Option(metavar="CONDITION", help='Only some documents: "year >= 1900".')
 ]
+StopWords = Annotated[
+    str | None,
+    typer.Option(metavar="builtin|FILE", help="Leave out the function words, or those of a list."),
+]
 Tagger = Annotated[
     str | None,
     typer.Option(metavar="spacy:MODEL|none", help="Add tags, lemmas and dependencies to raw text."),

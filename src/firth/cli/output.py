@@ -24,8 +24,11 @@ if TYPE_CHECKING:
 
 # A corpus must not be able to send commands to the terminal.
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+_CLOSING = ".,;:!?)]”»。，、；：！？"
 _WIDTH_IN_FILES = 140
 _ROWS_TO_READ = 30
+_LINE = ("left", "target", "right")
+_BESIDE_A_LINE = ("id", "cluster", "label", "suggestion", "reason")
 
 
 def plain(value: object, style: str = "") -> Text:
@@ -97,13 +100,12 @@ class Output:
         self,
         table: pl.DataFrame,
         top: int | None,
-        layout: Callable[[pl.DataFrame], Table] | None = None,
         total: int | None = None,
     ) -> None:
         """`total` is the number of rows, if the table has been cut to `rows` already."""
         shown, total = table[: self.rows(top)], total or len(table)
         if self.format == "table":
-            self.text((layout or readable)(shown))
+            self.text(aligned_lines(shown) if set(_LINE) <= set(table.columns) else readable(shown))
         elif self.path:
             write_table(shown, self.path, self.format)
             self.saved()
@@ -146,12 +148,14 @@ def readable(table: pl.DataFrame) -> Table:
 
 
 def aligned_lines(lines: pl.DataFrame) -> Table:
-    shown = Table(box=None, show_header=False, pad_edge=False)
-    ids = int(lines["id"].str.len_chars().to_numpy().max(initial=0))
-    for name, *line in lines.select("id", "left", "target", "right").iter_rows():
-        shown.add_row(
-            plain(name, "dim"), centred_line(*line, width=max(40, console().width - ids - 3))
-        )
+    """Show each token on one line, with only what a reader needs beside it."""
+    names = [name for name in _BESIDE_A_LINE if name in lines and lines[name].count()]
+    beside = lines.select(pl.col(names).cast(pl.String).fill_null(""))
+    shown = Table(*names, "", box=None, show_header=len(names) > 1, pad_edge=False)
+    taken = sum(max(map(cell_len, [own.name, *own])) + 2 for own in beside)
+    for number, line in enumerate(lines.select(_LINE).iter_rows()):
+        centred = centred_line(*line, width=max(40, console().width - taken - 1))
+        shown.add_row(*(plain(own[number], "dim") for own in beside), centred)
     return shown
 
 
@@ -159,7 +163,8 @@ def centred_line(left: str, target: str, right: str, *, width: int) -> Text:
     side = (width - 14) // 2
     left = _fitted(left[::-1], side)[::-1]
     padded = f"{' ' * (side - cell_len(left))}{left} "
-    return plain(padded) + plain(target, "bold cyan") + plain(f" {_fitted(right, side)}")
+    gap = "" if right[:1] in _CLOSING else " "
+    return plain(padded) + plain(target, "bold cyan") + plain(gap + _fitted(right, side))
 
 
 def _fitted(text: str, cells: int) -> str:

@@ -12,6 +12,12 @@ from firth.clouds.cloud import Cloud
 from firth.clouds.study import Study
 
 _FORMS, _PATTERNS = 8, 5
+_TYPES = {
+    "Cumulus": "Cumulus (tight)",
+    "Stratocumulus": "Stratocumulus (fairly clear)",
+    "Cirrus": "Cirrus (scattered)",
+    "Cumulonimbus": "Cumulonimbus (huge)",
+}
 
 
 def report(
@@ -23,7 +29,7 @@ def report(
     more = ", ..." if len(study.forms) > _FORMS else ""
     size = f": {len(study.tokens):,} of {study.occurrences:,} tokens ({', '.join(forms)}{more})"
     yield plain(study.name, "bold") + plain(size)
-    for note in (*study.notes, *cloud.notes):
+    for note in cloud.notes:
         yield plain(note, "dim")
     yield plain(f"\nModel: {cloud.name}")
     has_groups = cloud.settings["clusters"] != "hdbscan" and cloud.tokens["cluster"].max()
@@ -40,7 +46,23 @@ def report(
             f"\n{len(study.medoids)} of the grid's {len(study.models)} models stand for the rest:"
         )
         yield readable(_medoids(study))
+        for note in study.notes:
+            yield plain(note, "dim")
         yield plain("\nRead one with --model NAME, or see them all with: firth explore", "dim")
+
+
+def shares_report(shares: pl.DataFrame, examples: pl.DataFrame | None) -> Iterator[Text | Table]:
+    """Yield each use's share of each group, and a line for each use."""
+    name = pl.col("sense") if "sense" in shares else pl.col("cluster").cast(pl.String)
+    percent = pl.format("{}%", (100 * pl.col("share")).round().cast(pl.Int64))
+    # The space keeps a sense called "group" or "tokens" apart from those columns.
+    long = shares.select("group", pl.sum("tokens").over("group"), use=name + " ", share=percent)
+    yield readable(long.pivot("use", index=["group", "tokens"], values="share"))
+    if examples is not None:
+        names = dict(shares.select("cluster", "name").rows())
+        for number, *line in examples.select("cluster", "left", "target", "right").rows():
+            yield plain(f"\n{number}. {names[number]}", "bold")
+            yield plain("   ") + centred_line(*line, width=console().width - 6)
 
 
 def _clusters(cloud: Cloud, count: int) -> Iterator[Text]:
@@ -70,8 +92,8 @@ def _clusters(cloud: Cloud, count: int) -> Iterator[Text]:
 
 
 def _facts(cluster: dict[str, Any]) -> str:
-    facts = [f"{cluster['size']:,} tokens ({cluster['share']:.0%})", cluster["type"]]
-    facts += ["Hail"] * cluster["hail"]
+    facts = [f"{cluster['size']:,} tokens ({cluster['share']:.0%})", _TYPES[cluster["type"]]]
+    facts += ["Hail (many alike)"] * cluster["hail"]
     if cluster["repeated"]:
         facts.append(f"{cluster['repeated']:,} in repeated sentences")
     if cluster["flag"]:

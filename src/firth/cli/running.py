@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ import polars as pl
 import firth
 from firth.cli.options import FIGURES
 from firth.cli.output import Output, tell
+from firth.corpus.groups import By, time_column, two_groups
 from firth.errors import require_choice
 
 _WORD_LISTS = ("words", "stop_words")
@@ -35,6 +37,11 @@ class Command:
     def call(self, function: Callable[..., Any], *passed_on: Callable[..., Any]) -> Any:
         return function(self.corpus, **self.options(function, *passed_on))
 
+    def tell_groups(self, by: By | None) -> None:
+        documents = self.corpus.documents
+        first, second = two_groups(documents, by or time_column(documents)).names
+        tell(f"First: {first}. Second: {second}.")
+
     def show(
         self, table: pl.DataFrame, *, brief: list[str] | None = None, whole: bool = False
     ) -> None:
@@ -50,7 +57,8 @@ class Command:
     def show_result(self, result: Any, table: str | None) -> None:
         require_choice("--table", table or result.TABLES[0], result.TABLES)
         if self.out.format in FIGURES:
-            return self.out.result(pl.DataFrame(), None, result.plot)
+            draw = partial(firth.plot, getattr(result, table)) if table else result.plot
+            return self.out.result(pl.DataFrame(), None, draw)
         self.out.table(getattr(result, table or result.TABLES[0]), self._given["top"])
         if table is None and self.out.format == "table":
             tell(f"--table gives also: {', '.join(result.TABLES[1:])}.")

@@ -59,7 +59,7 @@ def senses(
     file_format: Format = None,
     output: TableFile = None,
 ) -> None:
-    """Label a word's senses, have the rest suggested, and list the result."""
+    """Label some tokens with senses, and have the rest suggested."""
     from firth.cli.output import Output, tell
 
     out = Output(file_format, output)

@@ -12,6 +12,7 @@ from firth.cli.options import (
     Layer,
     Seed,
     Step,
+    StopWords,
     TableFile,
     Top,
     Where,
@@ -40,6 +41,7 @@ def freq(
     n: Length = None,
     by: By = None,
     min_count: MinCount = None,
+    stop_words: StopWords = None,
     dispersion: Annotated[
         bool, typer.Option("--dispersion", help="Add how evenly each word is spread.")
     ] = False,
@@ -55,13 +57,14 @@ def freq(
     file_format: Format = None,
     output: FigureOrTable = None,
 ) -> None:
-    """List words or n-grams by frequency, or show the shape of the vocabulary."""
+    """List words or n-grams by frequency. Other tables show the shape of the vocabulary."""
     import firth
 
     require_choice("--table", table, _FREQUENCY_TABLES)
-    if table != "words" and (n or min_count or dispersion or punctuation):
+    if table != "words" and (n or min_count or stop_words or dispersion or punctuation):
         raise SettingError(
-            f"--n, --min-count, --dispersion and --punctuation do not apply to the table {table}."
+            "--n, --min-count, --stop-words, --dispersion and --punctuation do not apply to the "
+            f"table {table}."
         )
     command = run(locals())
     command.show(command.call(getattr(firth, _FREQUENCY_TABLES[table])), whole=table == "growth")
@@ -81,7 +84,6 @@ def kwic(
     output: TableFile = None,
 ) -> None:
     """Show each occurrence of a word or phrase in its context."""
-    from firth.cli.output import aligned_lines
     from firth.origins import Provenance, latest
     from firth.stats.concordance import Lines
 
@@ -89,7 +91,7 @@ def kwic(
     lines = command.call(Lines)
     latest.set(Provenance("concordance", command.options(Lines), command.corpus.facts))
     shown = lines.cut(slice(command.out.rows(top)), width)
-    command.out.table(shown, top, aligned_lines, total=len(lines))
+    command.out.table(shown, top, total=len(lines))
 
 
 def collocates(
@@ -108,6 +110,7 @@ def collocates(
         str, typer.Option(metavar="NAME", help="Or corpus, for the textbook's PMI.")
     ] = "matrix",
     min_count: MinCount = None,
+    stop_words: StopWords = None,
     layer: Layer = "type",
     where: Where = None,
     top: Top = None,
@@ -145,7 +148,7 @@ def trend(
     file_format: Format = None,
     output: FigureOrTable = None,
 ) -> None:
-    """Follow the frequency of words and phrases over time, per million words."""
+    """Follow the frequency of words and phrases over time."""
     import firth
 
     command = run(locals())
@@ -165,7 +168,7 @@ def richness(
     file_format: Format = None,
     output: FigureOrTable = None,
 ) -> None:
-    """Measure lexical variety; groups are compared on samples of equal size."""
+    """Measure lexical variety. Groups are compared on samples of equal size."""
     import firth
 
     command = run(locals())
@@ -181,6 +184,7 @@ def keywords(
     correction: Annotated[str, typer.Option(metavar="NAME", help="Or holm, bonferroni.")] = "fdr",
     n: Length = None,
     min_count: MinCount = None,
+    stop_words: StopWords = None,
     layer: Layer = "norm",
     where: Where = None,
     seed: Seed = 0,
@@ -214,7 +218,7 @@ def difference(
     file_format: Format = None,
     output: TableFile = None,
 ) -> None:
-    """Test whether groups of documents differ in a frequency or in their variety."""
+    """Test whether groups differ in a frequency or in variety."""
     import firth
 
     require_choice("--table", table, ("tests", "groups"))

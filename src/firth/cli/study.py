@@ -79,9 +79,9 @@ def study(
         ),
     ] = None,
 ) -> None:
-    """Show the uses of a word: its clusters, their context words and best examples."""
+    """Show a word's uses: clusters, context words and examples."""
     import firth
-    from firth.cli.output import Output
+    from firth.cli.output import Output, tell
     from firth.cli.report import report
 
     out = Output(file_format, output, also=() if word_file else (*FIGURES, "html"))
@@ -102,6 +102,8 @@ def study(
             (result.cloud(model) if model else result).plot(output)
         Output(None, None).text(*report(result, model, examples, trust))
         out.saved()
+        if out.format in FIGURES and not model:
+            tell("It has a panel for each model above. --model recommended draws the first alone.")
     elif table or out.format != "table":
         usual = "stability" if trust else "clusters"
         out.table(_TABLES[table or usual](result, model, examples), top)

@@ -15,6 +15,7 @@ from firth.cli.options import (
     TableFile,
     Top,
     Where,
+    run,
 )
 from firth.errors import SettingError
 
@@ -38,6 +39,9 @@ Source = Annotated[
 Words = Annotated[list[str], typer.Argument(metavar="WORD...")]
 Method = Annotated[
     str | None, typer.Option(metavar="NAME", help="For a corpus: skipgram, cbow, svd or ppmi.")
+]
+OwnLayer = Annotated[
+    str | None, typer.Option(metavar="NAME", help="For a corpus: what counts as one word.")
 ]
 VectorFile = Annotated[
     Path,
@@ -102,6 +106,7 @@ def similar(
     source: Source,
     words: Words,
     method: Method = None,
+    layer: OwnLayer = None,
     metric: Annotated[str, typer.Option(metavar="NAME", help="Or euclidean.")] = "cosine",
     count: Count = 20,
     file_format: Format = None,
@@ -110,7 +115,7 @@ def similar(
     """List the nearest words to one, or to the mean of several."""
     import firth
 
-    vectors, out = _open(source, method, file_format, output, FIGURES)
+    vectors, out = _open(source, method, layer, file_format, output, FIGURES)
     table = vectors.similar(words, count, metric=metric)
     out.result(table, 0, lambda path: firth.plot(vectors.map(words, count), path))
 
@@ -120,11 +125,12 @@ def compare(
     source: Source,
     words: Words,
     method: Method = None,
+    layer: OwnLayer = None,
     file_format: Format = None,
     output: TableFile = None,
 ) -> None:
     """Give the similarity and distance of each pair of words."""
-    vectors, out = _open(source, method, file_format, output)
+    vectors, out = _open(source, method, layer, file_format, output)
     out.table(vectors.compare(words), 0)
 
 
@@ -133,11 +139,12 @@ def odd(
     source: Source,
     words: Words,
     method: Method = None,
+    layer: OwnLayer = None,
     file_format: Format = None,
     output: TableFile = None,
 ) -> None:
     """Find the odd one out; it comes first."""
-    vectors, out = _open(source, method, file_format, output)
+    vectors, out = _open(source, method, layer, file_format, output)
     out.table(vectors.odd_one_out(words), 0)
 
 
@@ -146,6 +153,7 @@ def analogy(
     source: Source,
     words: Annotated[tuple[str, str, str], typer.Argument(metavar="A B C")],
     method: Method = None,
+    layer: OwnLayer = None,
     multiplicative: Annotated[bool, typer.Option("--multiplicative", help="Use 3CosMul.")] = False,
     include_inputs: Annotated[
         bool, typer.Option("--include-inputs", help="Let the three words be answers.")
@@ -155,7 +163,7 @@ def analogy(
     output: TableFile = None,
 ) -> None:
     """A is to B as C is to what?"""
-    vectors, out = _open(source, method, file_format, output)
+    vectors, out = _open(source, method, layer, file_format, output)
     way = "multiplicative" if multiplicative else "additive"
     out.table(vectors.analogy(*words, count=count, method=way, include_inputs=include_inputs), 0)
 
@@ -164,47 +172,47 @@ def analogy(
 def contexts(
     source: Source,
     words: Annotated[tuple[str, str], typer.Argument(metavar="WORD WORD")],
+    layer: OwnLayer = None,
     top: Top = None,
     file_format: Format = None,
     output: TableFile = None,
 ) -> None:
     """Show the shared contexts that make two words similar, in PPMI vectors."""
-    vectors, out = _open(source, "ppmi" if Path(source).is_dir() else None, file_format, output)
+    vectors, out = _open(
+        source, "ppmi" if Path(source).is_dir() else None, layer, file_format, output
+    )
     out.table(vectors.shared_contexts(*words), top)
 
 
 @app.command()
 def shift(
     sources: Annotated[
-        list[str], typer.Argument(metavar="VECTORS...", help="Two sets, or one corpus with --by.")
+        list[str], typer.Argument(metavar="VECTORS...", help="Two sets, or one corpus.")
     ],
     by: By = None,
     method: Method = None,
+    layer: OwnLayer = None,
     min_count: Annotated[int, typer.Option(metavar="N", help="The frequency needed in each.")] = 20,
     top: Top = None,
     file_format: Format = None,
-    output: TableFile = None,
+    output: FigureOrTable = None,
 ) -> None:
-    """Align two sets of vectors, and rank their words by how far they moved."""
+    """Rank words by how far their vectors moved."""
     import firth
-    from firth.cli.output import Output, tell
-    from firth.corpus.groups import two_groups
-    from firth.words.training import stored_vectors
+    from firth.cli.output import Output
 
-    out = Output(file_format, output)
-    out.spare(*map(Path, sources))
-    if len(sources) != (1 if by else 2):
+    if len(sources) == 1 and Path(sources[0]).is_dir():
+        command = run({**locals(), "corpus": sources[0]})
+        table = command.call(firth.word_shifts)
+        command.tell_groups(by)
+        return command.show(table)
+    if len(sources) != 2 or by:
         raise SettingError("Give two sets of vectors, or one corpus and --by with two groups.")
-    if by:
-        corpus = firth.load(sources[0])
-        groups = two_groups(corpus.documents, by)
-        tell(f"First: {groups.names[0]}. Second: {groups.names[1]}.")
-        first = stored_vectors(corpus, method=method, where=groups.conditions[0])
-        size = {"dimensions": first.array.shape[1]} if first.is_dense else {}
-        second = stored_vectors(corpus, method=method, where=groups.conditions[1], **size)
-    else:
-        first, second = (_vectors(source, method) for source in sources)
-    out.table(firth.vector_shifts(first, second, min_count=min_count), top)
+    out = Output(file_format, output, FIGURES)
+    out.spare(*map(Path, sources))
+    first, second = (_vectors(source, method, layer) for source in sources)
+    table = firth.vector_shifts(first, second, min_count=min_count)
+    return out.result(table, top, lambda path: firth.plot(table, path))
 
 
 @app.command()
@@ -217,6 +225,7 @@ def evaluate(
         typer.Option("--on", metavar="FILE", help="Word pairs, analogies, synonyms or priming."),
     ],
     method: Method = None,
+    layer: OwnLayer = None,
     limit: Annotated[int, typer.Option(metavar="N", help="Use only the first N words.")] = 300_000,
     multiplicative: Annotated[bool, typer.Option("--multiplicative", help="Use 3CosMul.")] = False,
     fold_accents: Annotated[
@@ -231,7 +240,7 @@ def evaluate(
 
     out = Output(file_format, output)
     out.spare(*sets, *map(Path, sources))
-    models = {source: _vectors(source, method) for source in sources}
+    models = {source: _vectors(source, method, layer) for source in sources}
     way = "multiplicative" if multiplicative else "additive"
     out.table(
         firth.evaluate_vectors(models, sets, limit=limit, analogy=way, fold_accents=fold_accents), 0
@@ -240,19 +249,24 @@ def evaluate(
 
 @app.command()
 def convert(
-    source: Source, output: VectorFile, method: Method = None, file_format: VectorFormat = None
+    source: Source,
+    output: VectorFile,
+    method: Method = None,
+    layer: OwnLayer = None,
+    file_format: VectorFormat = None,
 ) -> None:
     """Save vectors in another format."""
     from firth.cli.output import spare, tell
 
     spare(output, Path(source))
-    _vectors(source, method).save(output, format=file_format)
+    _vectors(source, method, layer).save(output, format=file_format)
     tell(f"Saved {output}")
 
 
 def _open(
     source: str,
     method: str | None,
+    layer: str | None,
     file_format: str | None,
     output: Path | None,
     also: tuple[str, ...] = (),
@@ -261,15 +275,17 @@ def _open(
 
     out = Output(file_format, output, also)
     out.spare(Path(source))
-    return _vectors(source, method), out
+    return _vectors(source, method, layer), out
 
 
-def _vectors(source: str, method: str | None) -> "WordVectors":
+def _vectors(source: str, method: str | None, layer: str | None) -> "WordVectors":
     import firth
     from firth.words.training import stored_vectors
 
     if Path(source).is_dir():
-        return stored_vectors(firth.load(source), method=method)
-    if method:
-        raise SettingError(f"--method is for training on a corpus; {source} holds vectors already.")
+        return stored_vectors(firth.load(source), method=method, layer=layer or "norm")
+    if method or layer:
+        raise SettingError(
+            f"--method and --layer are for training on a corpus; {source} holds vectors already."
+        )
     return firth.read_vectors(source)

@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from firth import parallel
-from firth.clouds.description import relevant_words
+from firth.clouds.description import relevant_words, unlike_lines
 from firth.clouds.embedding import Embedding
 from firth.clouds.explanation import explain_membership, explain_pair
 from firth.clouds.geometry import SquareGeometry, distances_of
@@ -38,6 +38,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 MOST_SQUARE = 20_000
+_CANDIDATES = 15  # for each example
 
 
 class Cloud(Viewable, Varying):
@@ -125,15 +126,20 @@ class Cloud(Viewable, Varying):
         )
 
     def examples(self, count: int = 3) -> pl.DataFrame:
-        """Return the most central tokens of each cluster, no sentence twice."""
-        own = self._stored["tokens"].with_row_index()
-        best = (
-            own.filter(pl.col("cluster") > 0)
+        """Return the most central tokens of each cluster, passing over lines that read alike."""
+        central = (
+            self._stored["tokens"]
+            .with_row_index()
+            .filter(pl.col("cluster") > 0)
             .sort("cluster", "core", "index")
             .unique(["cluster", "sentence"], keep="first", maintain_order=True)
-            .filter(pl.int_range(pl.len()).over("cluster") < require_whole("count", count, 0))
         )
-        return self.tokens[best["index"]]
+        lines, rows = self.tokens["left"] + " " + self.tokens["right"], list[int]()
+        count = require_whole("count", count, 0)
+        for own in central.partition_by("cluster"):
+            candidates = own["index"].head(_CANDIDATES * count)
+            rows += candidates.gather(unlike_lines(lines.gather(candidates), count)).to_list()
+        return self.tokens[np.array(rows, np.int64)]
 
     def summary(self, examples: int = 3) -> pl.DataFrame:
         """Return `clusters` with each one's best examples as text."""
@@ -281,6 +287,9 @@ class Cloud(Viewable, Varying):
         """The consensus has none of its own."""
         is_consensus = self.workbench.models.get(self.name) == CONSENSUS
         return self.workbench.embed(RECOMMENDED if is_consensus else self.name)
+
+    def _picture(self) -> "Figure":
+        return self.plot()
 
     def _shown_model(self) -> str:
         return self.name

@@ -10,7 +10,7 @@ import polars as pl
 
 from firth import progress
 from firth.clouds.study import prepare, study
-from firth.corpus.corpus import Corpus, load
+from firth.corpus.corpus import Corpus, load, opening
 from firth.corpus.query import as_words
 from firth.dask_cluster import distribute
 from firth.errors import (
@@ -31,9 +31,11 @@ _SUMMARY: dict[str, Any] = {
 }
 
 
+@opening
 @recorded
 def study_words(
     corpus: Corpus,
+    /,
     words: Sequence[str] | str | os.PathLike[str],
     *,
     model: str | None = None,

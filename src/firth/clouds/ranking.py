@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from firth import parallel
+from firth.clouds.analysis import name_classes
 from firth.clouds.clustering import find_groups
 from firth.clouds.embedding import placed
 from firth.clouds.geometry import default_min_points, geometry_of
@@ -14,7 +15,7 @@ from firth.clouds.settings import FEWEST_TOKENS, SEED, Settings
 from firth.clouds.trust import measure_structure
 from firth.clouds.variation import Classes, measure_change
 from firth.clouds.workbench import RECOMMENDED, Workbench
-from firth.corpus.corpus import Corpus
+from firth.corpus.corpus import Corpus, opening
 from firth.corpus.counts import layer_counts
 from firth.corpus.filters import matching_documents
 from firth.corpus.groups import By, Groups, two_groups
@@ -24,16 +25,17 @@ from firth.errors import TooFewTokensError, UnknownWordError, require_whole
 from firth.numeric.resampling import false_discovery_rates
 from firth.origins import recorded
 
-MOST_WORDS = 10_000
+USUAL_COUNT, MOST_WORDS = 200, 10_000
 _FEWEST_OCCURRENCES = 20  # in each group, for a word to be chosen unasked
 
 
+@opening
 @recorded
 def rank_words(
     corpus: Corpus,
     words: Sequence[str] | None = None,
     *,
-    count: int = 50,
+    count: int = USUAL_COUNT,
     by: By | None = None,
     tokens: int = 300,
     where: str | None = None,
@@ -44,8 +46,8 @@ def rank_words(
 
     Without `words`, the `count` commonest content words are taken. With `by`, the columns
     are those of `Cloud.change` on a sample drawn equally from both groups, and q, the false
-    discovery rate. Without, they are those of `Study.structure`.
-    `note` says why a word has no figures.
+    discovery rate; first_use and second_use name the cluster that most favours each group.
+    Without `by`, they are those of `Study.structure`. `note` says why a word has no figures.
     """
     view = through(corpus, layer)
     groups = None if by is None else two_groups(corpus.documents, by)
@@ -70,7 +72,8 @@ def rank_words(
     if table.columns == ["word", "note"]:
         raise TooFewTokensError(f"None of the words can be studied. {table['note'][0]}")
     if groups:
-        table = table.with_columns(q=pl.Series(false_discovery_rates(table["p"].to_numpy())))
+        rates = pl.Series("q", false_discovery_rates(table["p"].to_numpy()))
+        table = table.insert_column(table.get_column_index("p") + 1, rates)
     table = table.select(
         pl.exclude("note"), note=table.get_column("note", default=pl.lit(None, pl.String))
     )
@@ -93,7 +96,13 @@ def _measure(workbench: Workbench, groups: Groups | None) -> dict[str, Any]:
         nearest = find_groups(geometry, "groups", fewest, settings.seed)[1]
     change = measure_change(workbench, embedding, Classes(rows, nearest, pl.DataFrame()), groups)
     shown = ("first_tokens", "second_tokens", "excess", "distance", "divergence", "p")
-    return facts | {name: getattr(change, name) for name in shown}
+    facts |= {name: getattr(change, name) for name in shown}
+    sides = groups.codes[workbench.target.rows_at(workbench.sample["places"][rows])]
+    before, after = (np.bincount(nearest[sides == k], minlength=nearest.max() + 1) for k in (0, 1))
+    gains = after / after.sum() - before / before.sum()
+    names = name_classes(workbench.describer, embedding.selection, rows, nearest)[1]
+    uses = {"first_use": gains.argmin(), "second_use": gains.argmax()} if gains.any() else {}
+    return facts | {column: names[use]["name"] for column, use in uses.items()}
 
 
 def _commonest(

@@ -27,7 +27,7 @@ from firth.clouds.trust import Structure, measure_structure
 from firth.clouds.viewing import Viewable
 from firth.clouds.word_spaces import own_vectors, word_space
 from firth.clouds.workbench import RECOMMENDED, Supplies, Workbench
-from firth.corpus.corpus import Corpus, load
+from firth.corpus.corpus import Corpus, opening
 from firth.corpus.derived import Bundle
 from firth.corpus.groups import By, as_by
 from firth.corpus.layers import through
@@ -50,8 +50,9 @@ _MAP_STARTS = 30
 _CELLS_SIDE_BY_SIDE = 18_000_000  # of square matrices, to bound the memory
 
 
+@opening
 def study(
-    corpus: Corpus | PathLike,
+    corpus: Corpus,
     word: str | Sequence[str] | None = None,
     *,
     concordance: PathLike | pl.DataFrame | None = None,
@@ -90,7 +91,6 @@ def study(
     min_points      HDBSCAN's smallest cluster; by default 8, and more above 1,000 tokens
     projection      tsne, nmds or umap, of the transformed distances `project_on`: E or S
     """
-    corpus = corpus if isinstance(corpus, Corpus) else load(corpus)
     if (word is None) == (concordance is None):
         raise SettingError("Give either a word or a concordance file.")
     table = None if concordance is None else read_concordance(concordance)
@@ -304,6 +304,9 @@ class Study(Viewable):
     def plot(self, path: PathLike | None = None) -> "Figure":
         """Return a figure of the recommended and the medoid clouds, and save it if asked."""
         return draw_clouds([cloud.panel() for cloud in self.clouds()], self.name, path)
+
+    def _picture(self) -> "Figure":
+        return self.cloud().plot()
 
     @cached_property
     def _groups(self) -> ModelGroups:

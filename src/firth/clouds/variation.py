@@ -8,7 +8,7 @@ import polars as pl
 from firth.clouds.embedding import Embedding
 from firth.clouds.sample import PERIODS
 from firth.clouds.workbench import Workbench
-from firth.corpus.groups import By, Groups, groups_of, two_groups
+from firth.corpus.groups import By, Groups, groups_of, time_column, two_groups
 from firth.errors import SettingError, TooFewTokensError
 from firth.numeric.arrays import Floats, Ints, unit_rows
 from firth.numeric.groups import one_hot
@@ -53,13 +53,14 @@ class Varying:
 
     workbench: Workbench
 
-    def shares(self, by: By, *, step: float | None = None) -> pl.DataFrame:
+    def shares(self, by: By | None = None, *, step: float | None = None) -> pl.DataFrame:
         """Return the share of each cluster or sense in each group, with a 95% interval.
 
-        `by` is a column of the metadata, or conditions. Numbers and dates fall into periods of
-        `step`. The interval resamples documents, and is missing for a group of one.
+        `by` is a column of the metadata, or conditions; by default the year or date. Numbers and
+        dates fall into periods of `step`. The interval resamples documents, and is missing for a
+        group of one.
         """
-        classes = self._classes()
+        classes, by = self._classes(), by or time_column(self.workbench.target.metadata)
         parts = [
             classes.table.with_columns(group=pl.lit(name)).hstack(
                 self._shares(classes.rows[own], classes.codes[own], len(classes.table))
@@ -93,12 +94,13 @@ class Varying:
         table = pl.concat(parts).sort(classes.table.columns[0], maintain_order=True)
         return self._noted(table, "preferences", by, step)
 
-    def change(self, by: By) -> Change:
+    def change(self, by: By | None = None) -> Change:
         """Compare two groups, with a test that deals whole documents out to them at random.
 
         `by` is two conditions; one, against the rest; or a column with two values. A column of
         numbers or dates is cut in the middle of the documents.
         """
+        by = by or time_column(self.workbench.target.metadata)
         groups = two_groups(self.workbench.target.metadata, by)
         change = measure_change(self.workbench, self._vectors(), self._classes(), groups)
         return self._noted(change, "change", by, None)

@@ -1,6 +1,8 @@
 """Showing a study or a cloud in a notebook."""
 
+from base64 import b64encode
 from functools import cached_property
+from html import escape
 from typing import TYPE_CHECKING, Any
 
 import polars as pl
@@ -27,6 +29,10 @@ class Viewable:
         """The tokens that are selected in the notebook, as rows of the cloud shown there."""
         return self.widget.selected_tokens()
 
+    def _picture(self) -> Any:
+        """What a notebook shows where it has no widgets."""
+        raise NotImplementedError
+
     def _shown_model(self) -> str | None:
         return None
 
@@ -35,4 +41,6 @@ class Viewable:
             data, metadata = self.widget._repr_mimebundle_(**options)
             return {**data, "text/plain": repr(self)}, metadata
         except MissingExtraError as error:
-            return {"text/plain": f"{self!r}\n{error}"}
+            image = b64encode(self._picture()._repr_png_()).decode()
+            shown = f'<img src="data:image/png;base64,{image}"><p>{escape(str(error))}</p>'
+            return {"text/plain": f"{self!r}\n{error}", "text/html": shown}

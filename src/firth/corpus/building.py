@@ -46,7 +46,7 @@ _LANGUAGE_SAMPLE = 3_000_000
 
 def build(
     sources: Any,
-    path: PathLike,
+    path: PathLike | None = None,
     *,
     lang: str | None = None,
     split: str | int | None = None,
@@ -74,8 +74,12 @@ def build(
     in XML or vertical text) override what is recognised.
 
     `path` must be new, empty or a corpus. A corpus is replaced only when the new one is
-    whole, and files that Firth did not put there stay.
+    whole, and files that Firth did not put there stay. Without a `path`, the corpus is named after
+    its source and put in the current folder, where it replaces nothing.
     """
+    if path is None:
+        given = {name: value for name, value in locals().items() if name not in ("path", "sources")}
+        return build_nearby(sources, Path(), _name_for(sources), **given)
     options = ReadOptions(
         split=split,
         headings=headings,
@@ -96,7 +100,7 @@ def build(
     return corpus
 
 
-def build_nearby(sources: Sequence[PathLike], folder: Path, name: str, **options: Any) -> Corpus:
+def build_nearby(sources: Any, folder: Path, name: str, **options: Any) -> Corpus:
     """Build in `folder` as NAME.firth or, if that is taken, NAME-2.firth and so on.
 
     Nothing is replaced: if the result is a corpus that is there already, that one is opened.
@@ -110,6 +114,13 @@ def build_nearby(sources: Sequence[PathLike], folder: Path, name: str, **options
             if is_corpus(path) and Manifest.read(path).fingerprint == fingerprint:
                 break
     return load(path)
+
+
+def _name_for(sources: Any) -> str:
+    first = sources[0] if isinstance(sources, list | tuple) and sources else sources
+    if not isinstance(first, str | os.PathLike) or not os.path.exists(first):  # noqa: PTH110
+        return "corpus"
+    return Path(first).resolve().name.split(".")[0] or "corpus"
 
 
 def describe_source(source: Source, corpus: Path) -> dict[str, Any]:

@@ -1,10 +1,11 @@
 """An opened corpus."""
 
+import inspect
 import os
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from functools import cached_property, wraps
 from pathlib import Path
-from typing import Any
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import numpy as np
 import polars as pl
@@ -27,11 +28,39 @@ from firth.numeric.arrays import Bools, Ints
 DOCUMENT_COLUMNS = ("id", "source", "tokens")
 # Above this, files are checked only after they change, and above the second, layers are stored.
 ALWAYS_CHECKED_TOKENS, STORED_LAYER_ENTRIES = 50_000_000, 200_000
+_LISTED_FILES = 10
+
+First = TypeVar("First")
+Others = ParamSpec("Others")
+Result = TypeVar("Result")
 
 
 def load(path: str | os.PathLike[str]) -> "Corpus":
     """Open a corpus made by `build`. Its files are read when they are needed."""
     return Corpus(Path(path).expanduser())
+
+
+def opening(
+    function: Callable[Concatenate[First, Others], Result],
+) -> Callable[Concatenate[First | str | os.PathLike[str], Others], Result]:
+    """Let a public function take the path of its corpus too."""
+    first = next(iter(inspect.signature(function).parameters))
+
+    @wraps(function)
+    def call(*args: Any, **kwargs: Any) -> Result:
+        if not args and first not in kwargs:
+            return function(**kwargs)  # type: ignore[call-arg]
+        given, *others = args or [kwargs.pop(first)]
+        if isinstance(given, str | os.PathLike):
+            given = load(given)
+        elif not type(given).__module__.startswith("firth."):
+            raise SettingError(
+                f"{function.__name__} needs a corpus, and was given a {type(given).__name__}. "
+                "Make one from your texts with firth.build."
+            )
+        return function(given, *others, **kwargs)
+
+    return call
 
 
 def open_stream(data: Path, shards: list[dict[str, Any]], places: pl.DataFrame) -> TokenStream:
@@ -57,7 +86,24 @@ class Corpus:
         return sum(shard["token_count"] for shard in self.manifest.shards)
 
     def __repr__(self) -> str:
-        return f"<Corpus {self.name}: {len(self.documents):,} documents, {self.word_count:,} words>"
+        return "\n".join([f"<Corpus {self.name}: {self.summary}>", *self.notes])
+
+    @property
+    def summary(self) -> str:
+        sizes, how = self.manifest.sizes, "" if self.manifest.language_given else " (identified)"
+        return (
+            f"{sizes['documents']:,} documents, {sizes['words']:,} words, "
+            f"language {self.language}{how}"
+        )
+
+    @property
+    def notes(self) -> list[str]:
+        """What was left out of the sources, or decided about them."""
+        skipped = self.manifest.skipped
+        notes = [f"Left out {file['name']}: {file['reason']}." for file in skipped[:_LISTED_FILES]]
+        if more := skipped[_LISTED_FILES:]:
+            notes.append(f"Left out {len(more):,} more files; firth info lists them.")
+        return notes + self.manifest.notes
 
     @property
     def name(self) -> str:

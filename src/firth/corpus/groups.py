@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from firth.corpus.filters import matching_rows
-from firth.errors import SettingError, require_choice, require_number
+from firth.corpus.conditions import text_literal
+from firth.corpus.filters import matching_rows, with_year
+from firth.errors import SettingError, require_number
 from firth.numeric.arrays import Ints
 from firth.reading.metadata import require_ordered
 
@@ -68,6 +69,7 @@ def two_groups(table: pl.DataFrame, by: By) -> Groups:
     """A column of numbers or dates is cut in the middle of the rows."""
     column = _column(table, by)
     if column is not None and (column.dtype.is_numeric() or column.dtype.is_temporal()):
+        column = _coarsened(column) if column.dtype.is_temporal() else column
         values = column.drop_nulls().sort()
         if values.n_unique() > 2:
             middle = max(values[len(values) // 2], values.unique().sort()[1])
@@ -111,18 +113,39 @@ def whole_texts(table: pl.DataFrame, fallback: str = "id") -> Ints:
     return texts if texts.any() else numbered(own)
 
 
+def time_column(table: pl.DataFrame) -> str:
+    """Return the column that says when a document was written."""
+    dates = [name for name, kind in table.schema.items() if kind in (pl.Date, pl.Datetime)]
+    for name in ("year", "date", *dates, "decade"):
+        if name in table:
+            return name
+    raise SettingError(
+        "The documents have no year or date. Say by which column or conditions to group them. "
+        f"The columns are: {', '.join(table.columns)}."
+    )
+
+
+def _coarsened(dates: pl.Series) -> pl.Series:
+    """Write dates as far as it takes to cut them near the middle: "1907" reads best."""
+    for pattern in ("%Y", "%Y-%m", "%Y-%m-%d"):
+        if (written := dates.dt.strftime(pattern)).n_unique() > _USUAL_PERIODS:
+            return written
+    return written if dates.dtype == pl.Date else dates.dt.strftime("%Y-%m-%d %H:%M:%S")
+
+
 def _test(column: pl.Series, sign: str, value: object) -> str:
     is_plain = column.dtype.is_numeric() or column.dtype == pl.Boolean
-    literal = str(value) if is_plain else "'" + str(value).replace("'", "''") + "'"
-    return f'"{column.name}" {sign} {literal}'
+    return f'"{column.name}" {sign} {value if is_plain else text_literal(str(value))}'
 
 
 def _column(table: pl.DataFrame, by: By) -> pl.Series | None:
     name, *others = as_by(by)
+    table = with_year(table) if name.lower() == "year" else table
     known = {column.lower(): column for column in table.columns}
     if others or not (name.lower() in known or name.isidentifier()):
         return None
-    require_choice("The column", name.lower(), known)
+    if name.lower() not in known:
+        raise SettingError(f"There is no column {name}. The columns are: {', '.join(known)}.")
     column = table[known[name.lower()]]
     column = column.fill_nan(None) if column.dtype.is_float() else column
     if not column.count():
@@ -148,11 +171,12 @@ def _by_period(column: pl.Series, step: float | None, periods: int) -> Groups:
     numbers = np.floor(values / step + 1e-9)
     first, inclusive = np.nanmin(numbers), whole and step == int(step)
     starts = np.arange(first, np.nanmax(numbers) + 1) * step
+    ends = starts + step - inclusive
+    if inclusive:  # so that no period claims years that the corpus lacks
+        starts, ends = np.maximum(starts, np.nanmin(values)), np.minimum(ends, np.nanmax(values))
     names = [
-        f"{start:.12g}"
-        if inclusive and step == 1
-        else f"{start:.12g}–{start + step - inclusive:.12g}"
-        for start in starts
+        f"{start:.12g}" if start == end else f"{start:.12g}–{end:.12g}"
+        for start, end in zip(starts, ends, strict=True)
     ]
     return Groups(names, np.nan_to_num(numbers - first, nan=-1).astype(np.int64), True)
 

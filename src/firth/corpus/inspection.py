@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from firth.corpus.building import build
-from firth.corpus.corpus import Corpus
+from firth.corpus.corpus import Corpus, opening
 from firth.corpus.layers import LayerView, make_choices
 from firth.language.choices import Choices
 from firth.language.normalization import has_lemmas, is_known, lemmatize, stem
@@ -56,7 +56,8 @@ def normalize(
     return table if table["tag"].count() else table.drop("tag")
 
 
-def merged_forms(corpus: Corpus, *, layer: str | None = None, **choices: Any) -> pl.DataFrame:
+@opening
+def merged_forms(corpus: Corpus, /, *, layer: str | None = None, **choices: Any) -> pl.DataFrame:
     """Return the words that join spellings: word, count, forms, counts. The commonest come first.
 
     With a base alone (such as `layer="lemma"`), these are the norms that share a word. With
@@ -91,7 +92,8 @@ def merged_forms(corpus: Corpus, *, layer: str | None = None, **choices: Any) ->
     )
 
 
-def suspect_lemmas(corpus: Corpus, *, layer: str | None = None, **choices: Any) -> pl.DataFrame:
+@opening
+def suspect_lemmas(corpus: Corpus, /, *, layer: str | None = None, **choices: Any) -> pl.DataFrame:
     """Return form, suggestion, lemma, tag, count and problem, for the lemmas that look wrong.
 
     A lemma is `unattested` if it is no word of the corpus or of the dictionary. It is

@@ -8,7 +8,7 @@ from typing import Any
 
 import polars as pl
 
-from firth.corpus.corpus import Corpus
+from firth.corpus.corpus import Corpus, opening
 from firth.corpus.derived import key_of
 from firth.corpus.multiwords import join_units
 from firth.corpus.saved_layers import read_choices, saved_layers, write_choices
@@ -19,8 +19,9 @@ from firth.language.choices import Choices
 from firth.reading.word_lists import read_list, read_pairs
 
 
+@opening
 def add_layer(
-    corpus: Corpus, name: str, *, start_from: str | None = None, **choices: Any
+    corpus: Corpus, /, name: str, *, start_from: str | None = None, **choices: Any
 ) -> Choices:
     """Record a layer under `name`, for use as `layer=name`. The corpus itself does not change.
 
@@ -40,7 +41,9 @@ def add_layer(
     return chosen
 
 
+@opening
 def remove_layer(corpus: Corpus, name: str) -> None:
+    """Forget a layer that `add_layer` recorded."""
     saved = saved_layers(corpus.path)
     require_choice("The layer to remove", name, saved or ["(this corpus has none of your own)"])
     saved[name].unlink()

@@ -48,17 +48,8 @@ class Manifest:
     @classmethod
     def read(cls, folder: Path) -> "Manifest":
         fields = _fields(folder)
-        if not folder.exists():
-            raise StoreError(
-                f"{folder} does not exist. Make a corpus with: firth build TEXTS -o {folder}"
-            )
-        if fields is None and _has_data(folder):
-            raise damaged(folder / MANIFEST)
         if fields is None:
-            raise StoreError(
-                f"{folder} is not a Firth corpus: it has no readable {MANIFEST}. "
-                f"If it holds your texts, run: firth build {folder} -o NAME.firth"
-            )
+            raise damaged(folder / MANIFEST) if _has_data(folder) else _no_corpus(folder)
         if is_newer(folder):
             raise StoreError(
                 f"{folder} was built by a newer Firth ({fields.get('built_with')}). "
@@ -82,6 +73,19 @@ def is_corpus(folder: Path) -> bool:
 def is_newer(folder: Path) -> bool:
     version = (_fields(folder) or {}).get("format_version")
     return isinstance(version, int) and version > FORMAT_VERSION
+
+
+def _no_corpus(folder: Path) -> StoreError:
+    nearby = sorted(path for path in folder.parent.glob("*.firth") if is_corpus(path))
+    named = [path for path in nearby if path.stem == folder.name.split(".")[0]]
+    if folder.exists():
+        problem = f"{folder} is not a Firth corpus: it has no readable {MANIFEST}."
+        remedy = f"If it holds your texts, run: firth build {folder}"
+    else:
+        problem, remedy = f"The corpus {folder} does not exist.", "Make one with: firth build TEXTS"
+    if named or (nearby and not folder.exists()):
+        remedy = f"Did you mean {' or '.join(map(str, named or nearby[:5]))}?"
+    return StoreError(f"{problem} {remedy}")
 
 
 def _has_data(folder: Path) -> bool:

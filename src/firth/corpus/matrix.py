@@ -27,7 +27,8 @@ class LabelledMatrix:
     frequencies: tuple[Ints, Ints, int] | None = None
 
     def __repr__(self) -> str:
-        return f"<LabelledMatrix of {self.weighting}: {len(self.rows):,} x {len(self.columns):,}>"
+        size = f"{len(self.rows):,} x {len(self.columns):,}"
+        return f"<{type(self).__name__} of {self.weighting}: {size}>"
 
     def __getitem__(self, cell: tuple[str, str]) -> float:
         return self.matrix[_place(self.rows, cell[0]), _place(self.columns, cell[1])].item()

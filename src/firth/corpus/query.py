@@ -10,7 +10,8 @@ import numpy as np
 import polars as pl
 
 from firth.corpus.corpus import Corpus
-from firth.errors import SettingError, UnknownWordError
+from firth.errors import MissingExtraError, SettingError, UnknownWordError
+from firth.language.chinese import simplifier
 from firth.language.normalization import normalize
 from firth.numeric.arrays import Bools, Ints
 
@@ -111,8 +112,9 @@ def similar_words(corpus: Corpus, word: str, layer: str = "norm") -> list[str]:
 
 def spelled_like(word: str, words: pl.Series, counts: Ints) -> list[str]:
     """Return the words spelled most like `word`, preferring common ones."""
-    folded = without_accents(words)
-    bare = without_accents(pl.Series([word[:40]])).item()
+    typed = pl.Series([word[:40]])
+    fold = _simplified if typed.str.contains(r"\p{Han}").item() else without_accents
+    folded, bare = fold(words), fold(typed).item()
     letters = pl.sum_horizontal(
         pl.col("word").str.contains(part, literal=True)
         for part in {*bare, *(bare[i : i + 2] for i in range(len(bare) - 1))} or {""}
@@ -126,6 +128,14 @@ def spelled_like(word: str, words: pl.Series, counts: Ints) -> list[str]:
             bonus = 0.02 * np.log(counts[index]) + (folded[index] == bare)
             scored.append((-likeness - bonus, index))
     return [words[index] for _, index in sorted(scored)[:_SUGGESTIONS]]
+
+
+def _simplified(words: pl.Series) -> pl.Series:
+    try:
+        simplify = simplifier()
+    except MissingExtraError:
+        return words
+    return pl.Series(simplify(words.str.replace_all("\n", " ").str.join("\n")[0]).split("\n"))
 
 
 def without_accents(words: pl.Series) -> pl.Series:

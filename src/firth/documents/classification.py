@@ -10,15 +10,16 @@ import numpy as np
 import polars as pl
 
 from firth import parallel
-from firth.corpus.corpus import Corpus
+from firth.corpus.corpus import Corpus, opening
 from firth.corpus.filters import matching_documents
 from firth.corpus.layers import through
 from firth.corpus.saved_layers import saved_layers
+from firth.corpus.word_choice import WordList
 from firth.documents.folds import TEXTS, make_folds, make_units
 from firth.documents.matrix import with_metadata
 from firth.documents.representation import Recipe, Representation
 from firth.documents.results import Result
-from firth.documents.terms import Counting, Terms, WordList
+from firth.documents.terms import Counting, Terms
 from firth.documents.weighting import Weighting
 from firth.errors import SettingError, TooFewTokensError, require_choice, require_whole
 from firth.language.normalization import stem
@@ -37,6 +38,7 @@ _MOST_STANDARDISED = 1000
 _TELLING = 15
 
 
+@opening
 @recorded
 def classify(
     corpus: Corpus,
@@ -74,7 +76,9 @@ def classify(
     scheme = Weighting.named(weighting or ("relative" if words else "tfidf"))
     recipe = Recipe(scheme, min_documents, commonest, dimensions, given, seed)
     chosen = np.ones(len(corpus.documents), np.bool_) if chosen is None else chosen
-    terms = Counting.of(layer, n, words, stop_words, corpus.language).in_corpus(corpus, chosen)
+    terms = Counting.of(
+        layer, n, words, stop_words, corpus.language, corpus.layer(layer)
+    ).in_corpus(corpus, chosen)
     known = corpus.documents[label].is_not_null().to_numpy()
     known = known if train is None else known & matching_documents(corpus, train)
     documents = corpus.documents.drop("tokens").filter(chosen)
@@ -89,9 +93,10 @@ def classify(
     )
 
 
+@opening
 @recorded
 def compare_normalizations(
-    corpus: Corpus, label: str, *, layers: Sequence[str] | None = None, **options: Any
+    corpus: Corpus, /, label: str, *, layers: Sequence[str] | None = None, **options: Any
 ) -> pl.DataFrame:
     """Classify on each layer, with all words, without function words and with those alone.
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from firth.corpus.corpus import Corpus
+from firth.corpus.corpus import Corpus, opening
 from firth.documents.lsa import LSA
 from firth.documents.matrix import DocumentMatrix, with_metadata
 from firth.documents.results import Result, matrix_of
@@ -18,9 +18,15 @@ from firth.plots.charts import Chart, Points
 _MOST_TRIED, _SAMPLE, _WORDS, _MOST_NAMED = 10, 2000, 8, 60
 
 
+@opening
 @recorded
 def cluster_documents(
-    source: Corpus | DocumentMatrix, clusters: int | None = None, *, seed: int = 0, **options: Any
+    source: Corpus | DocumentMatrix,
+    /,
+    clusters: int | None = None,
+    *,
+    seed: int = 0,
+    **options: Any,
 ) -> "DocumentClusters":
     """Group documents by k-means on their unit LSA vectors.
 

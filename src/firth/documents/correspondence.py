@@ -6,23 +6,24 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from firth.corpus.corpus import Corpus
+from firth.corpus.corpus import Corpus, opening
 from firth.documents.matrix import DocumentMatrix, with_metadata
-from firth.documents.results import Result, kinds_of, matrix_of, numbered
+from firth.documents.results import Result, matrix_of, numbered
 from firth.errors import SettingError, TooFewTokensError, require_whole
 from firth.numeric.arrays import Floats, Sparse
 from firth.numeric.products import gram
 from firth.numeric.svd import with_plain_signs
 from firth.origins import recorded
-from firth.plots.charts import Chart, Points
+from firth.plots.charts import Chart, Points, kinds_of
 
 MOST_SHORTER_SIDE = 5000
 _USUAL_WORDS, _MOST_NAMED = 200, 60
 
 
+@opening
 @recorded
 def correspondence_analysis(
-    source: Corpus | DocumentMatrix, dimensions: int | None = None, **options: Any
+    source: Corpus | DocumentMatrix, /, dimensions: int | None = None, **options: Any
 ) -> "Correspondence":
     """Place rows and columns so that distances show how their profiles differ (chi-square).
 

@@ -6,19 +6,20 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from firth.corpus.corpus import Corpus
+from firth.corpus.corpus import Corpus, opening
 from firth.documents.matrix import DocumentMatrix, with_metadata
-from firth.documents.results import Result, kinds_of, matrix_of
+from firth.documents.results import Result, matrix_of
 from firth.errors import SettingError, TooFewTokensError
 from firth.origins import recorded
-from firth.plots.charts import Chart, Tree
+from firth.plots.charts import Chart, Tree, kinds_of
 
 MOST_DOCUMENTS, MOST_LEAVES, MOST_WORDS = 5000, 400, 20_000
 _USUAL_WORDS = 150
 
 
+@opening
 @recorded
-def delta(source: Corpus | DocumentMatrix, **options: Any) -> "Delta":
+def delta(source: Corpus | DocumentMatrix, /, **options: Any) -> "Delta":
     """Return the mean absolute differences between the documents' z-scores (Burrows 2002).
 
     Given a corpus, `options` go to `document_matrix`: by default the relative frequencies of the

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from firth.corpus.corpus import Corpus
+from firth.corpus.corpus import Corpus, opening
 from firth.documents.matrix import DocumentMatrix, with_metadata
 from firth.documents.results import Result, matrix_of, numbered
 from firth.errors import SettingError, TooFewTokensError, require_whole
@@ -17,8 +17,11 @@ MOST_VARIABLES = 500
 _USUAL_VARIABLES = 30
 
 
+@opening
 @recorded
-def factor_analysis(source: Corpus | DocumentMatrix, factors: int = 3, **options: Any) -> "Factors":
+def factor_analysis(
+    source: Corpus | DocumentMatrix, /, factors: int = 3, **options: Any
+) -> "Factors":
     """Fit factors by maximum likelihood and rotate them by varimax, as R's factanal does.
 
     Given a corpus, `options` go to `document_matrix`. The variables are by default the relative

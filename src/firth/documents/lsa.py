@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from firth import progress
-from firth.corpus.corpus import Corpus
+from firth.corpus.corpus import Corpus, opening
 from firth.documents.matrix import DocumentMatrix, with_metadata
 from firth.documents.results import Result, matrix_of, numbered
 from firth.errors import SettingError, TooFewTokensError, UnknownWordError, require_whole
@@ -25,9 +25,15 @@ USUAL_DIMENSIONS = 100
 _TOP_WORDS = 10
 
 
+@opening
 @recorded
 def lsa(
-    source: Corpus | DocumentMatrix, dimensions: int | None = None, *, seed: int = 0, **options: Any
+    source: Corpus | DocumentMatrix,
+    /,
+    dimensions: int | None = None,
+    *,
+    seed: int = 0,
+    **options: Any,
 ) -> "LSA":
     """Reduce a matrix to 100 dimensions, or as many as it allows.
 

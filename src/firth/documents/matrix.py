@@ -8,13 +8,14 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from firth.corpus.corpus import Corpus
+from firth.corpus.corpus import Corpus, opening
 from firth.corpus.counts import document_groups, words_only
 from firth.corpus.groups import By
 from firth.corpus.layers import through
 from firth.corpus.matrix import LabelledMatrix
 from firth.corpus.query import spelled_like
-from firth.documents.terms import Counting, Terms, WordList, choose_terms
+from firth.corpus.word_choice import WordList
+from firth.documents.terms import Counting, Terms, choose_terms
 from firth.documents.weighting import Weighting
 from firth.errors import SettingError, UnknownWordError, require_whole
 from firth.numeric.arrays import Floats, Ints, Sparse
@@ -27,6 +28,7 @@ from firth.words.vectors import WordVectors
 _SHARED_WORDS = 5
 
 
+@opening
 @recorded
 def document_matrix(
     corpus: Corpus,
@@ -54,7 +56,7 @@ def document_matrix(
     """
     scheme, corpus = Weighting.named(weighting, tf, base), through(corpus, layer)
     counting, groups = (
-        Counting.of(layer, n, words, stop_words, corpus.language),
+        Counting.of(layer, n, words, stop_words, corpus.language, corpus.layer(layer)),
         document_groups(corpus, by, where),
     )
     chosen = groups.codes >= 0
@@ -227,6 +229,7 @@ def average_vectors(weights: Sparse, labels: pl.Series, vectors: WordVectors) ->
     return sums / np.maximum(np.asarray(own.sum(axis=1), np.float32), 1e-30)
 
 
+@opening
 def one_hot(corpus: Corpus, document: str, *, layer: str = "norm") -> LabelledMatrix:
     """Return a row for each word of a document, in order, with a 1 in the column of its type."""
     from scipy import sparse

@@ -1,9 +1,8 @@
 """What the models of documents have in common."""
 
 import os
+from html import escape
 from typing import TYPE_CHECKING, Any, ClassVar
-
-import polars as pl
 
 from firth.corpus.corpus import Corpus
 from firth.documents.matrix import DocumentMatrix, document_matrix
@@ -15,8 +14,6 @@ from firth.plots.drawing import plot
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-_MOST_KINDS = 10
-
 
 class Result:
     """`TABLES` names the attributes that are tables, the main one first."""
@@ -27,6 +24,9 @@ class Result:
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}, with the tables {', '.join(self.TABLES)}>"
+
+    def _repr_html_(self) -> str:
+        return f"<p>{escape(repr(self))}</p>{getattr(self, self.TABLES[0])._repr_html_()}"
 
     def chart(self) -> Chart:
         raise NotImplementedError
@@ -51,11 +51,3 @@ def matrix_of(
 
 def numbered(name: str, values: Floats) -> dict[str, Floats]:
     return {f"{name}_{k + 1}": column for k, column in enumerate(values.T)}
-
-
-def kinds_of(documents: pl.DataFrame) -> pl.Series:
-    """Return the first metadata with a few values, such as an author, to colour documents by."""
-    for column in sorted(documents.drop("id"), key=lambda own: own.dtype != pl.String):
-        if 1 < column.n_unique() <= min(_MOST_KINDS, len(column) - 1):
-            return column.cast(pl.String).alias("kind")
-    return pl.repeat("documents", len(documents), eager=True).alias("kind")

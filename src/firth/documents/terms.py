@@ -1,7 +1,6 @@
 """Counting the terms of documents, and choosing among them."""
 
-import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -13,15 +12,11 @@ from firth.corpus.counts import LONGEST_NGRAM, count_ngrams, words_only
 from firth.corpus.fresh_texts import look_up_words, tokenize_like
 from firth.corpus.stream import TokenStream
 from firth.corpus.vocabulary import Layer
-from firth.errors import SettingError, TooFewTokensError, require_whole
-from firth.language.word_classes import function_words
+from firth.corpus.word_choice import WordList, as_list, listed_words
+from firth.errors import TooFewTokensError, require_whole
 from firth.memory import require_memory
 from firth.numeric.arrays import Bools, Ints, Sparse
 from firth.numeric.counting import tally
-from firth.reading.word_lists import read_list
-
-# True for the language's function words, or a list, or its file.
-WordList = bool | Iterable[str] | os.PathLike[str] | None
 
 
 class Terms(NamedTuple):
@@ -67,7 +62,13 @@ class Counting:
 
     @classmethod
     def of(
-        cls, layer: str, n: int | Sequence[int], words: WordList, stop_words: WordList, lang: str
+        cls,
+        layer: str,
+        n: int | Sequence[int],
+        words: WordList,
+        stop_words: WordList,
+        lang: str,
+        known: Layer | None = None,
     ) -> "Counting":
         sizes = sorted(
             {
@@ -76,7 +77,10 @@ class Counting:
             }
         )
         return cls(
-            layer, tuple(sizes or [1]), _listed(words, lang), _listed(stop_words, lang) or ()
+            layer,
+            tuple(sizes or [1]),
+            as_list(words, lang, known),
+            as_list(stop_words, lang, known) or (),
         )
 
     def in_corpus(self, corpus: Corpus, documents: Bools) -> Terms:
@@ -138,17 +142,8 @@ class Counting:
     def wanted(
         self, layer: Layer, vocabulary: pl.DataFrame, norms: Callable[[pl.Series], pl.Series]
     ) -> Bools:
-        """A list names a word by itself, or by the spelling that most of its tokens have."""
-
         def listed(names: tuple[str, ...]) -> Bools:
-            given = pl.Series(names, dtype=pl.String)
-            spelled = (
-                vocabulary["norm"].is_in(norms(given).implode()).to_numpy()
-                * vocabulary["count"].to_numpy()
-            )
-            return (
-                2 * np.bincount(layer.of_entry, spelled, len(layer)) > layer.counts
-            ) | layer.words.is_in(given.implode()).to_numpy()
+            return listed_words(names, layer, vocabulary, norms)
 
         wanted = np.ones(len(layer), np.bool_) if self.only is None else listed(self.only)
         return wanted & ~listed(self.without) if self.without else wanted
@@ -174,13 +169,3 @@ def choose_terms(terms: Terms, min_documents: int, commonest: int | None) -> Int
             "Lower min_documents, or leave fewer words out."
         )
     return kept
-
-
-def _listed(words: WordList, lang: str) -> tuple[str, ...] | None:
-    if words is None or words is False:
-        return None
-    if words is not True:
-        return tuple(sorted(read_list(words) if isinstance(words, str | os.PathLike) else words))
-    if (known := function_words(lang)) is None:
-        raise SettingError(f"Firth has no function words for the language {lang!r}. Give a list.")
-    return tuple(sorted(known))

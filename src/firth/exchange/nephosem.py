@@ -55,6 +55,7 @@ def read_pac(path: PathLike) -> LabelledMatrix:
 
 
 def write_pac(matrix: LabelledMatrix, path: PathLike) -> None:
+    """Save a matrix as nephosem's .pac."""
     name, values = Path(path).stem, matrix.matrix
     with (
         saving(Path(path)) as temporary,

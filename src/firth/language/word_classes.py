@@ -9,6 +9,7 @@ UNIVERSAL_TAGS = (
     *("PART", "PRON", "PROPN", "PUNCT", "SCONJ", "SYM", "VERB", "X"),
 )
 FUNCTION, CONTENT, REMOVED = "FUNCTION", "CONTENT", "REMOVED"
+CLOSED_CLASSES = ("ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "SCONJ")
 CLASSES = (*UNIVERSAL_TAGS, FUNCTION, CONTENT, REMOVED)
 
 # Where no list exists, the commonest words of the corpus stand in for its function words.

@@ -10,6 +10,8 @@ from firth.errors import SettingError
 
 _CURVE_POINTS = 400
 _MOST_BARS = 30
+_MOST_KINDS = 10
+_MOST_NAMED = 60
 
 
 class Lines(NamedTuple):
@@ -63,9 +65,18 @@ def chart_of(table: pl.DataFrame) -> Chart:
             return make(table)
     raise SettingError(
         "There is no figure for this table. Firth draws frequencies, collocations, keywords, "
-        "trends, shares, Zipf's curve, the spectrum, growth, richness and maps of words, "
+        "trends, shares, Zipf's curve, the spectrum, growth, richness, and maps of words and "
+        "documents, "
         "if they have any rows."
     )
+
+
+def kinds_of(documents: pl.DataFrame) -> pl.Series:
+    """Return the first metadata with a few values, such as an author, to colour documents by."""
+    for column in sorted(documents.drop("id"), key=lambda own: own.dtype != pl.String):
+        if 1 < column.n_unique() <= min(_MOST_KINDS, len(column) - 1):
+            return column.cast(pl.String).alias("kind")
+    return pl.repeat("documents", len(documents), eager=True).alias("kind")
 
 
 def _series(table: pl.DataFrame) -> pl.Expr:
@@ -129,7 +140,22 @@ def _neighbours(table: pl.DataFrame) -> Chart:
         .then("word")
         .otherwise(pl.col("of").list.first())
     )
+    if len(centres) == 1:
+        kind = pl.when(pl.col("word") == centres[0]).then("word").otherwise(pl.lit("neighbours"))
     return Points(", ".join(centres[:6]), table.select("x", "y", label="word", kind=kind))
+
+
+def _documents(table: pl.DataFrame) -> Chart:
+    label = pl.col("id") if len(table) <= _MOST_NAMED else pl.lit(None, pl.String)
+    kind = kinds_of(table.drop("^dimension_[0-9]+$"))
+    shown = table.select(label=label, kind=kind, x="dimension_1", y="dimension_2")
+    return Points("Documents", shown, "dimension 1", "dimension 2")
+
+
+def _words(table: pl.DataFrame) -> Chart:
+    shown = table.select(label="word", kind=pl.lit("words"), x="dimension_1", y="dimension_2")
+    furthest = shown.top_k(_MOST_NAMED, by=pl.col("x") ** 2 + pl.col("y") ** 2)
+    return Points("The words furthest out", furthest, "dimension 1", "dimension 2")
 
 
 def _keywords(table: pl.DataFrame) -> Chart:
@@ -143,7 +169,7 @@ def _keywords(table: pl.DataFrame) -> Chart:
 
 def _bars(title: str, column: str) -> Callable[[pl.DataFrame], Chart]:
     return lambda table: Bars(
-        title, table.head(_MOST_BARS).select(label="word", value=column), column
+        title, table.head(_MOST_BARS).select(label="word", value=column).drop_nulls(), column
     )
 
 
@@ -156,6 +182,11 @@ _CHARTS: dict[tuple[str, ...], Callable[[pl.DataFrame], Chart]] = {
     ("tokens", "expected_types"): _growth,
     ("mattr",): _richness,
     ("word", "x", "y", "of"): _neighbours,
+    ("id", "dimension_1", "dimension_2"): _documents,
+    ("word", "dimension_1", "dimension_2"): _words,
+    ("word", "weight"): _bars("The weightiest words", "weight"),
+    ("word", "similarity"): _bars("Neighbours", "similarity"),
+    ("word", "excess"): _bars("The words that changed most", "excess"),
     ("word", "log2_ratio"): _keywords,
     ("word", "logdice"): _bars("Collocates", "logdice"),
     ("word", "count"): _bars("Frequencies", "count"),

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 _METHODS = {"tsne": "t-SNE", "nmds": "NMDS", "umap": "UMAP"}
 _INK = "#333333"
+_FEWEST_STACKED = 3
 
 
 class Panel(NamedTuple):
@@ -101,7 +102,7 @@ def _scatter(axes: "Axes", panel: Panel, size: float, font_size: float) -> None:
             rasterized=len(marks) > 5000,
         )
         for at in np.flatnonzero(
-            copies >= max(3 if font_size > 6 else 8, len(panel.tokens) // 100)
+            copies >= max(_FEWEST_STACKED if font_size > 6 else 8, len(panel.tokens) // 100)
         ):
             axes.annotate(
                 f"×{copies[at]}",
@@ -192,4 +193,6 @@ def _method(panels: Sequence[Panel]) -> str:
     dense = f"HDBSCAN (minPts {settings['min_points']})"
     methods = (dense if p.settings["clusters"] == "hdbscan" else "spectral groups" for p in panels)
     clusters = " or ".join(dict.fromkeys(methods))
-    return f"Plot: {plot}. Clusters: {clusters}. Seed {settings['seed']}. ×n: n alike."
+    stacked = any((panel.tokens["copies"] >= _FEWEST_STACKED).any() for panel in panels)
+    note = " ×n: n tokens on one spot." * stacked
+    return f"Plot: {plot}. Clusters: {clusters}. Seed {settings['seed']}.{note}"

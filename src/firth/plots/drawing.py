@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import polars as pl
 
+from firth.errors import SettingError
 from firth.plots.charts import Bars, Chart, Lines, Points, Tree, chart_of
 from firth.plots.figures import drawing
 from firth.plots.palette import COLOURS, cluster_style
@@ -13,7 +14,6 @@ from firth.plots.palette import COLOURS, cluster_style
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
-    from matplotlib.transforms import Bbox
 
 _MOST_TICKS, _MOST_LABELS, _MOST_KINDS = 24, 150, 20
 _INK, _RULE = "#333333", "#999999"
@@ -24,6 +24,10 @@ def plot(
     result: pl.DataFrame | Chart, path: str | os.PathLike[str] | None = None, *, title: str = ""
 ) -> "Figure":
     """Draw one of Firth's tables, such as a trend, and save it if given a .png, .svg or .pdf."""
+    if not isinstance(result, pl.DataFrame | Chart):
+        name = type(result).__name__
+        remedy = "Call its own .plot()." if hasattr(result, "plot") else "Give one of its tables."
+        raise SettingError(f"firth.plot draws tables, and this is a {name}. {remedy}")
     chart = chart_of(result) if isinstance(result, pl.DataFrame) else result
     columns = chart.table.select(pl.col(pl.String)).get_columns()
     texts = [
@@ -88,6 +92,8 @@ def _lines(axes: "Axes", chart: Lines) -> None:
 
 
 def _points(axes: "Axes", chart: Points) -> None:
+    from matplotlib.transforms import Bbox
+
     kinds = chart.table["kind"].fill_null("").unique(maintain_order=True).to_list()
     table = chart.table.with_columns(pl.col("kind").fill_null(""))
     for number, kind in enumerate(kinds):
@@ -113,10 +119,11 @@ def _points(axes: "Axes", chart: Points) -> None:
     if 1 < len(kinds) <= _MOST_KINDS:
         axes.legend(**_KEY)
     axes.get_figure(root=True).draw_without_rendering()  # type: ignore[union-attr]
-    taken: list[Bbox] = []
-    for label, x, y in (
-        table.drop_nulls("label").head(_MOST_LABELS).select("label", "x", "y").rows()
-    ):
+    # Labels keep clear of each other, and of the labelled points.
+    named = table.drop_nulls("label").head(_MOST_LABELS)
+    spots = axes.transData.transform(named.select("x", "y").to_numpy())
+    taken = [Bbox([spot - 2, spot + 2]) for spot in spots]
+    for label, x, y in named.select("label", "x", "y").rows():
         for dx, dy, side in ((4, 0, "left"), (-4, 0, "right"), (0, 7, "center"), (0, -7, "center")):
             text = axes.annotate(
                 _short(label),
@@ -160,4 +167,6 @@ def _name_rows(axes: "Axes", labels: pl.Series) -> None:
 
 
 def _short(text: str) -> str:
+    while len(text) > 40 and ", " in text:  # a cluster's name loses whole words
+        text = text.rpartition(", ")[0]
     return text if len(text) <= 40 else f"{text[:39]}…"

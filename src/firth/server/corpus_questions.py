@@ -43,7 +43,7 @@ _TOOLS: dict[str, Callable[..., Any]] = {
         for name in (
             "frequencies", "collocations", "trend", "zipf", "spectrum", "growth", "richness",
             "keywords", "difference", "delta", "lsa", "factor_analysis", "correspondence_analysis",
-            "cluster_documents", "classify", "compare_normalizations",
+            "cluster_documents", "classify", "compare_normalizations", "word_shifts",
         )
     },
 }  # fmt: skip

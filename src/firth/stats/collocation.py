@@ -5,12 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
-from firth.corpus.corpus import Corpus
+from firth.corpus.corpus import Corpus, opening
 from firth.corpus.counts import count_edges, layer_counts, words_only
 from firth.corpus.filters import matching_documents
 from firth.corpus.layers import through
 from firth.corpus.query import match_words
 from firth.corpus.search import search
+from firth.corpus.word_choice import WordList, stopped_words
 from firth.errors import SettingError, require_choice, require_whole
 from firth.numeric.arrays import Bools
 from firth.numeric.association import MEASURES, associate
@@ -21,6 +22,7 @@ from firth.words.counting import Window, as_window, count_around, window_sums
 COLLOCATION_MEASURES = ("logdice", *(name for name in MEASURES if name != "llik"), "count")
 
 
+@opening
 @recorded
 def collocations(
     corpus: Corpus,
@@ -30,6 +32,7 @@ def collocations(
     relations: bool = False,
     measure: str = "logdice",
     min_count: int = 3,
+    stop_words: WordList = None,
     layer: str = "type",
     where: str | None = None,
     margins: str = "matrix",
@@ -38,7 +41,7 @@ def collocations(
 
     The window is 4 words on each side, unless `relations` asks for heads (<) and dependents (>).
     `formula` is the PMI with its counts; `margins` are as in `associations`. logDice is Rychlý's
-    14 + log2(2 count / the sum of the two words' frequencies).
+    14 + log2(2 count / the sum of the two words' frequencies). `stop_words` hides rows.
     """
     measure = {"llik": "lik"}.get(measure, measure)
     require_choice("measure", measure, COLLOCATION_MEASURES)
@@ -53,7 +56,8 @@ def collocations(
         table = _in_window(
             corpus, word, layer, where, as_window(4 if window is None else window), margins
         )
-    table = table.filter(pl.col("count") >= require_whole("min_count", min_count, 1))
+    stopped = stopped_words(corpus, corpus.layer(layer), stop_words)[table["word"].to_numpy()]
+    table = table.filter(~stopped, pl.col("count") >= require_whole("min_count", min_count, 1))
     a, own, theirs, total = (table[name].to_numpy() for name in ("count", "own", "theirs", "total"))
     scores = {name: associate(name, a, own, theirs, total) for name in COLLOCATION_MEASURES[1:-1]}
     formula = pl.format("ln({} × {} / ({} × {}))", "count", "total", "own", "theirs")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
-from firth.corpus.corpus import Corpus
+from firth.corpus.corpus import Corpus, opening
 from firth.corpus.layers import through
 from firth.corpus.lines import LINE_WIDTH, corpus_lines
 from firth.corpus.query import without_accents
@@ -19,6 +19,7 @@ ORDERS = ("corpus", "left", "right", "target")
 _SORTED_ON = 3
 
 
+@opening
 @recorded
 def concordance(
     corpus: Corpus,

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import polars as pl
 
-from firth.corpus.corpus import Corpus
+from firth.corpus.corpus import Corpus, opening
 from firth.corpus.counts import document_groups, document_lengths
 from firth.corpus.groups import By
 from firth.corpus.layers import through
@@ -30,6 +30,7 @@ class Difference(_Tables):
     """Two tables. As a subclass, it can hold its origin too."""
 
 
+@opening
 @recorded
 def difference(
     corpus: Corpus,

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 import polars as pl
 
-from firth.corpus.corpus import Corpus
+from firth.corpus.corpus import Corpus, opening
 from firth.corpus.counts import (
     LONGEST_NGRAM,
     count_ngrams,
@@ -18,6 +18,7 @@ from firth.corpus.counts import (
 )
 from firth.corpus.groups import By
 from firth.corpus.layers import through
+from firth.corpus.word_choice import WordList, stopped_words
 from firth.errors import SettingError, require_whole
 from firth.numeric.arrays import Bools, Ints, Sparse
 from firth.numeric.counting import tally
@@ -26,6 +27,7 @@ from firth.origins import recorded
 MOST_GROUPS = 300
 
 
+@opening
 @recorded
 def frequencies(
     corpus: Corpus,
@@ -35,18 +37,21 @@ def frequencies(
     by: By | None = None,
     n: int = 1,
     min_count: int = 1,
+    stop_words: WordList = None,
     dispersion: bool = False,
     punctuation: bool = False,
 ) -> pl.DataFrame:
     """Return word and count, commonest first and ties in code-point order; with `by`, by group.
 
     With `n`, the words are n-grams, which stay within a sentence and between punctuation.
+    `stop_words` are left out: True for the function words, a list, or a file.
     `dispersion` adds per_million, the number of documents, and Gries's dp: 0 for a word that is
     spread just like the text, and towards 1 for one that stands in a small part of it.
     """
     corpus, n = through(corpus, layer), require_whole("n", n, 1, LONGEST_NGRAM)
     words, min_count = corpus.layer(layer), require_whole("min_count", min_count, 1)
     shown = words.is_word | (punctuation & words.in_classes("PUNCT"))
+    shown &= ~stopped_words(corpus, words, stop_words)
 
     def count(documents: Bools) -> pl.DataFrame:
         if n == 1 and not dispersion:
@@ -89,6 +94,7 @@ def _dispersion(matrix: Sparse, counts: Ints, lengths: Ints) -> pl.DataFrame:
     )
 
 
+@opening
 @recorded
 def zipf(
     corpus: Corpus, *, layer: str = "norm", where: str | None = None, by: By | None = None
@@ -103,6 +109,7 @@ def zipf(
     )
 
 
+@opening
 @recorded
 def spectrum(
     corpus: Corpus, *, layer: str = "norm", where: str | None = None, by: By | None = None
@@ -115,6 +122,7 @@ def spectrum(
     )
 
 
+@opening
 @recorded
 def growth(
     corpus: Corpus,

@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 
 from firth import progress
-from firth.corpus.corpus import Corpus
+from firth.corpus.corpus import Corpus, opening
 from firth.corpus.counts import (
     LONGEST_NGRAM,
     count_ngrams,
@@ -15,6 +15,7 @@ from firth.corpus.counts import (
 )
 from firth.corpus.groups import By
 from firth.corpus.layers import through
+from firth.corpus.word_choice import WordList, stopped_words
 from firth.errors import TooFewTokensError, require_choice, require_whole
 from firth.numeric.arrays import Bools, Floats, Ints, Sparse
 from firth.numeric.association import MEASURES, Cells
@@ -29,6 +30,7 @@ CORRECTIONS = ("fdr", "holm", "bonferroni")
 _CELLS_FOR_MANY_SHUFFLES = 1_000_000
 
 
+@opening
 @recorded
 def keywords(
     corpus: Corpus,
@@ -38,6 +40,7 @@ def keywords(
     correction: str = "fdr",
     min_count: int = 5,
     n: int = 1,
+    stop_words: WordList = None,
     layer: str = "norm",
     where: str | None = None,
     seed: int = 0,
@@ -48,6 +51,7 @@ def keywords(
     cells, chi-square has no continuity correction, and the two ratios put 0.5 for a count of 0.
     `p` is two-sided, from `test`: only "permutation" allows for words that crowd in a few
     documents. `q` is p corrected for the number of words, by default by Benjamini and Hochberg.
+    `stop_words` are not listed, but count towards the groups' sizes.
     """
     from scipy.special import chdtrc
 
@@ -56,16 +60,19 @@ def keywords(
     corpus, n = through(corpus, layer), require_whole("n", n, 1, LONGEST_NGRAM)
     words, groups = corpus.layer(layer), document_groups(corpus, by, where, two=True)
     min_count, inside = require_whole("min_count", min_count, 1), groups.codes >= 0
+    stopped = stopped_words(corpus, words, stop_words)
     if n == 1 and test != "permutation":
         counts = np.array(
             [layer_counts(corpus, words, groups.codes == side) * words.is_word for side in (0, 1)]
         )
-        kept = np.flatnonzero(counts.sum(axis=0) >= min_count)
+        kept = np.flatnonzero((counts.sum(axis=0) >= min_count) & ~stopped)
         labels = words.words.gather(kept)
     else:
         ngrams = count_ngrams(corpus.stream, words_only(words), len(words), n, inside)
         counts = sum_by(groups.codes[inside], ngrams.counts, 2).toarray().astype(np.int64)
-        kept = np.flatnonzero(counts.sum(axis=0) >= min_count)
+        kept = np.flatnonzero(
+            (counts.sum(axis=0) >= min_count) & ~stopped[ngrams.parts].any(axis=1)
+        )
         labels = ngrams.labels(words.words, kept)
     sizes, (a, c) = counts.sum(axis=1), counts[:, kept]
     if not sizes.all():

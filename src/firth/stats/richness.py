@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from firth.corpus.corpus import Corpus
+from firth.corpus.corpus import Corpus, opening
 from firth.corpus.counts import document_groups, document_lengths, running_words, words_only
 from firth.corpus.groups import By
 from firth.corpus.layers import through
@@ -16,6 +16,7 @@ MEASURES = ("ttr", "mattr", "mtld", "yule_k", "hapaxes", "baayen_p", "types")
 _SMALLEST_USUAL_SAMPLE = 100
 
 
+@opening
 @recorded
 def richness(
     corpus: Corpus,

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
-from firth.corpus.corpus import Corpus
+from firth.corpus.corpus import Corpus, opening
 from firth.corpus.counts import document_groups, document_lengths
-from firth.corpus.groups import By, Groups, whole_texts
+from firth.corpus.groups import By, Groups, time_column, whole_texts
 from firth.corpus.layers import through
 from firth.corpus.query import as_words
 from firth.corpus.search import search
@@ -18,6 +18,7 @@ from firth.origins import recorded
 _PERIODS = 40
 
 
+@opening
 @recorded
 def trend(
     corpus: Corpus,
@@ -38,7 +39,9 @@ def trend(
     from scipy.special import gammaincinv
 
     corpus, smooth = through(corpus, layer), require_whole("smooth", smooth, 0, 1000)
-    groups = document_groups(corpus, by or time_column(corpus), where, step, periods=_PERIODS)
+    groups = document_groups(
+        corpus, by or time_column(corpus.documents), where, step, periods=_PERIODS
+    )
     if smooth and not groups.ordered:
         raise SettingError("Only periods can be smoothed, and these groups follow no order.")
     units, codes = units_of(corpus, groups)
@@ -70,17 +73,6 @@ def trend(
         }
         tables.append(pl.DataFrame(table))
     return pl.concat(tables)
-
-
-def time_column(corpus: Corpus) -> str:
-    columns = corpus.documents.select(corpus.metadata_columns).get_columns()
-    dates = [
-        c.name for c in columns if c.name in ("year", "date", "decade") or c.dtype.is_temporal()
-    ]
-    if not dates:
-        listed = ", ".join(corpus.metadata_columns) or "none; add some with --metadata"
-        raise SettingError(f"Say by which column to count. The corpus's columns are: {listed}.")
-    return min(dates, key=lambda name: name != "year")
 
 
 def units_of(corpus: Corpus, groups: Groups) -> tuple[Ints, Ints]:

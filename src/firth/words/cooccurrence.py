@@ -1,15 +1,15 @@
 """The co-occurrence matrix, and association measures on it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-import polars as pl
 
-from firth.corpus.corpus import Corpus
+from firth.corpus.corpus import Corpus, opening
 from firth.corpus.filters import matching_documents
 from firth.corpus.layers import through
 from firth.corpus.matrix import LabelledMatrix
+from firth.corpus.word_choice import WordList, as_list, stopped_words
 from firth.errors import SettingError, require_choice, require_whole
 from firth.language.word_classes import REMOVED
 from firth.numeric.association import MEASURES, associate
@@ -19,6 +19,7 @@ from firth.words.counting import as_window, count_corpus, window_sums
 MARGINS = ("matrix", "corpus")
 
 
+@opening
 @recorded
 def cooccurrences(
     corpus: Corpus,
@@ -27,7 +28,7 @@ def cooccurrences(
     layer: str = "type",
     where: str | None = None,
     min_count: int = 1,
-    stop_words: Iterable[str] = (),
+    stop_words: WordList = None,
 ) -> LabelledMatrix:
     """Count how often each word (column) stands in the window of each word (row).
 
@@ -42,12 +43,9 @@ def cooccurrences(
     matrix, row_sums, total = count_corpus(corpus.stream, words, sides, size, chosen)
     symmetric = sides[0] == sides[1]
     column_sums = row_sums if symmetric else window_sums(corpus, words, sides[::-1], chosen)
-    stopped = sorted([stop_words] if isinstance(stop_words, str) else stop_words)
-    listed = corpus.vocabulary["norm"].is_in(
-        corpus.norms(pl.Series(stopped, dtype=pl.String)).implode()
-    )
-    dropped = words.of_entry[(listed | (corpus.vocabulary["word_class"] == REMOVED)).to_numpy()]
-    kept = np.flatnonzero(~np.isin(np.arange(size), dropped))
+    stop_words = as_list(stop_words, corpus.language, words)
+    dropped = stopped_words(corpus, words, stop_words) | words.in_classes(REMOVED)
+    kept = np.flatnonzero(~dropped[:size])
     if len(kept) < size:
         matrix = matrix[kept][:, kept]
     labels = words.words.gather(kept).to_list()
@@ -60,7 +58,7 @@ def cooccurrences(
             "layer": layer,
             "where": where,
             "min_count": min_count,
-            "stop_words": stopped,
+            "stop_words": list(stop_words or ()),
         },
         margins=(row_sums[kept], column_sums[kept], total),
         frequencies=(words.counts[kept], words.counts[kept], int(words.counts.sum())),

@@ -3,9 +3,12 @@
 import numpy as np
 import polars as pl
 
+from firth.corpus.corpus import Corpus, opening
+from firth.corpus.groups import By, time_column, two_groups
 from firth.errors import SettingError, TooFewTokensError, require_whole
 from firth.numeric.arrays import Floats, Ints
 from firth.origins import recorded
+from firth.words.training import stored_vectors
 from firth.words.vectors import WordVectors
 
 _MOST_ANCHORS = 5000
@@ -43,6 +46,27 @@ def align_vectors(vectors: WordVectors, to: WordVectors) -> WordVectors:
         contexts=to.contexts,
         settings=settings,
     )
+
+
+@opening
+@recorded
+def word_shifts(
+    corpus: Corpus,
+    by: By | None = None,
+    *,
+    method: str | None = None,
+    layer: str = "norm",
+    min_count: int = 20,
+) -> pl.DataFrame:
+    """Train vectors on each of two groups of documents, and return their `vector_shifts`.
+
+    The groups are by default the earlier and the later half, and the method is svd.
+    """
+    earlier, later = two_groups(corpus.documents, by or time_column(corpus.documents)).conditions
+    first = stored_vectors(corpus, method=method, layer=layer, where=earlier)
+    size = {"dimensions": first.array.shape[1]} if first.is_dense else {}
+    second = stored_vectors(corpus, method=method, layer=layer, where=later, **size)
+    return vector_shifts(first, second, min_count=min_count)
 
 
 @recorded

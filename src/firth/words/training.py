@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from firth import progress
-from firth.corpus.corpus import Corpus
+from firth.corpus.corpus import Corpus, opening
 from firth.corpus.derived import Bundle
 from firth.corpus.filters import matching_documents
 from firth.corpus.layers import through
@@ -21,6 +21,7 @@ from firth.words.recipe import NEURAL, Recipe
 from firth.words.vectors import WordVectors
 
 
+@opening
 def train_vectors(
     corpus: Corpus,
     *,

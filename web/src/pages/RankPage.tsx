@@ -4,7 +4,7 @@ import { GroupPicker, listOf, Text, useField, useGroups } from "../parts/Form";
 import { AskedTable } from "../parts/ResultTable";
 import { opening, useApp } from "../state/app";
 
-const USUAL_COUNT = 30;
+const USUAL_COUNT = 50;
 
 export function RankPage({ corpus }: { corpus: Corpus }) {
   const { update } = useApp();

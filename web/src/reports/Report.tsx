@@ -83,6 +83,7 @@ function Tables({ answer, asked }: { answer: Answer; asked: Arguments<"report"> 
     formulas ? <Formula text={String(formulas[row])}>{value}</Formula> : undefined;
   const cells = {
     ...{ word: wordCell, words: wordsCell, positive: wordsCell, negative: wordsCell },
+    ...{ first_neighbours: wordsCell, second_neighbours: wordsCell },
     ...(asked.arguments.by
       ? {}
       : { id: documentCell, nearest: documentCell, example: documentCell }),

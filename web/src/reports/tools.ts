@@ -94,7 +94,13 @@ export function toolsOf(corpus: Corpus) {
     Frequencies: {
       tool: "frequencies",
       about: "How often each word or run of words occurs, and how evenly it is spread.",
-      controls: [n, flag("dispersion", "Dispersion", "hidden", "shown"), someGroups, ...spelled],
+      controls: [
+        n,
+        stop,
+        flag("dispersion", "Dispersion", "hidden", "shown"),
+        someGroups,
+        ...spelled,
+      ],
     },
     Collocates: {
       tool: "collocations",
@@ -120,6 +126,7 @@ export function toolsOf(corpus: Corpus) {
             "count",
           ],
         },
+        stop,
         ...lemmas,
       ],
     },
@@ -172,8 +179,14 @@ export function toolsOf(corpus: Corpus) {
           ],
         },
         n,
+        stop,
         ...spelled,
       ],
+    },
+    Neighbours: {
+      tool: "word_shifts",
+      about: "The words whose nearest words differ most between two groups.",
+      controls: [groups, layers("norm")],
     },
     "A word’s frequency": {
       tool: "difference",
