@@ -24,7 +24,7 @@ lint: .venv/dev $(SCRIPT)
 	cd web && npm run --silent check
 
 benchmarks: .venv/dev $(SCRIPT) browser
-	for name in $(or $(ONLY),study corpus readers scale explorer senses change vectors growth faults); do $(BIN)/python benchmarks/$$name.py || exit 1; done
+	for name in $(or $(ONLY),everything study corpus readers scale explorer senses change vectors growth faults); do $(BIN)/python benchmarks/$$name.py || exit 1; done
 
 # The tests use a Chromium on the path, or else Playwright's own.
 browser: .venv/dev

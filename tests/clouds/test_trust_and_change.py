@@ -145,7 +145,7 @@ def test_groups_of_documents():
     assert groups_of(table, "year < 1900").codes.tolist() == [0, 1, 1, -1]
     assert two_groups(table[1:], "kind").conditions == ["\"kind\" = 'a'", "\"kind\" = 'it''s'"]
     for by, message in (
-        ("genre", "Choose from: year, kind"),
+        ("genre", "columns are: year, kind"),
         (["year < 1901", "year > 1899"], "overlap"),
         ("kind", "two groups"),
     ):
@@ -167,11 +167,7 @@ def test_the_commands(changing, run, tmp_path):
     assert "1980–1999" in (tmp_path / "a.svg").read_text(encoding="utf-8")
     assert "1980–1999" in run("change", changing.path, "bank")[1]
     assert "firth rank" in run("change", changing.path)[2]
-    assert (
-        run("vectors", "shift", changing.path, "--format", "csv")[1]
-        .split("\n")[1]
-        .startswith("bank,")
-    )
+    assert "First: year < 1950" in run("vectors", "shift", changing.path)[2]
     assert (
         run("rank", changing.path, "seal", "bank", "--by", "year", "--format", "csv")[1]
         .split("\n")[1]

@@ -2,13 +2,14 @@
 
 import unicodedata
 
+import polars as pl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from made_up import counts, forms
 
 import firth
-from firth.language.tokenizer import tokenize
+from firth.language.tokenizer import _PIECE, tokenize
 from firth.language.word_classes import function_words
 
 
@@ -144,3 +145,10 @@ def test_the_concordance_shows_the_original_on_one_line(corpus_of):
 )
 def test_the_language_is_identified_whatever_the_preface(shared, tmp_path, name, lang):
     assert firth.build(shared / "data" / name, tmp_path / "c").language == lang
+
+
+@given(st.lists(st.text("aé語7-'’\"(),.;:", min_size=1, max_size=7), min_size=1, max_size=20))
+def test_the_shortcut_for_plain_words_cuts_like_the_full_pattern(chunks):
+    tokens = tokenize(" ".join(chunks).encode(), "en")
+    expected = pl.Series(chunks).str.extract_all(_PIECE).explode()
+    assert tokens.lexicon["form"].gather(tokens.ids).to_list() == expected.to_list()

@@ -255,7 +255,7 @@ def test_small_and_empty_groups_are_explained(table_of):
         firth.keywords(corpus, "kind = 'empty'")
     assert Counter(firth.growth(corpus, by="kind")["group"]) == {"x": 4, "one": 1}
     assert firth.trend(corpus, "a", by="kind")["group"].to_list() == ["one", "x"]
-    with pytest.raises(SettingError, match="no year or date.*tokens, kind"):
+    with pytest.raises(SettingError, match=r"no year or date.*tokens, kind"):
         firth.trend(corpus, "a")
 
 

@@ -37,7 +37,7 @@ class Background:
             return {**parts, "sums": sums, "total": total}
 
         self.settings = {"layer": layer, "min_count": self.min_count, "window": self.window}
-        self._counts = corpus.derived.fetch("counts", self.settings, count)
+        self._counts = corpus.derived.fetch("counts", self.settings, count, keep=True)
 
     def pool(self, name: str) -> Bools:
         """Return which words are eligible and in the named word classes."""

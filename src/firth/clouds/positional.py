@@ -5,7 +5,7 @@ Each is a weighted sum of word vectors, centred on a pool of the word's tokens. 
 leans towards its nearest ones in the pool, which steadies tokens whose context says little.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -180,6 +180,8 @@ class PositionalEmbedding:
     selection: Selection
     _encoder: Encoder
     _windows: Windows
+    # Clustering, tests and explanations all ask for the same tokens of a small sample.
+    _kept: dict[bytes, Floats] = field(default_factory=dict)
 
     @classmethod
     def of(cls, contexts: Contexts, encoder: Encoder) -> "PositionalEmbedding":
@@ -195,7 +197,12 @@ class PositionalEmbedding:
         return cls(without_zero_vectors(selection, words, has_vector), encoder, windows)
 
     def token_vectors(self, tokens: Ints) -> Floats:
-        return self._encoder.encode(self._windows.take(tokens)).astype(np.float64)
+        vectors = self._kept.get(key := tokens.tobytes())
+        if vectors is None:
+            vectors = self._encoder.encode(self._windows.take(tokens))
+            if not self._kept and len(tokens) <= _TOKENS_A_BLOCK:
+                self._kept[key] = vectors
+        return vectors.astype(np.float64)
 
     def word_vectors(self, words: Ints) -> Floats:
         return self._encoder.space[words].astype(np.float64)

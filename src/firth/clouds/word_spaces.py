@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from functools import partial
 
 import numpy as np
 import polars as pl
@@ -26,7 +27,8 @@ _FREQUENCY_POWER, _VALUE_POWER = 0.25, 0.35
 def word_space(corpus: Corpus, background: Background, kind: str, own: Bundle | None) -> Floats:
     """Return a unit vector for each frequent word of the layer, or zeros where it has none."""
     if kind == "SVD":
-        return corpus.derived.fetch("spaces", background.settings, lambda: _svd(background))["rows"]
+        make = partial(_svd, background)
+        return corpus.derived.fetch("spaces", background.settings, make, keep=True)["rows"]
     layer = background.layer
     if kind == "word2vec" or own is None:
         vectors = stored_vectors(

@@ -38,6 +38,7 @@ class DerivedResults:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._locks: dict[tuple[str, str], threading.Lock] = {}
+        self._kept: dict[tuple[str, str], Bundle] = {}
         self._unwritten: dict[tuple[str, str], Bundle] = {}
 
     def within(self, kind: str, settings: Mapping[str, object]) -> "DerivedResults":
@@ -51,16 +52,20 @@ class DerivedResults:
         make: Callable[[], Bundle],
         *,
         replacing: bool = False,
+        keep: bool = False,
     ) -> Bundle:
         """Return the stored result for these settings, or make and store it.
 
-        With `replacing`, a new result takes the place of all others of its kind.
+        With `replacing`, a new result takes the place of all others of its kind. With `keep`,
+        a stored one stays mapped, and is not checked again at each use.
         """
         key = key_of(settings)
         # A second thread that wants the same result waits for it.
         with self._locks.setdefault((kind, key), threading.Lock()):
-            found = self.read(kind, key)
-            if found is None:
+            found = self._kept.get((kind, key)) or self.read(kind, key)
+            if found is not None and keep:
+                self._kept[kind, key] = found
+            elif found is None:
                 found = make()
                 if replacing:
                     shutil.rmtree(self._folder / kind, ignore_errors=True)

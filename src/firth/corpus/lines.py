@@ -46,11 +46,15 @@ def cut_lines(
     last, ends = (positions, ends) if last is None else (last, stream.spans_at(last)[1])
     outer_starts = stream.spans_at(np.maximum(positions - width, first))[0]
     outer_ends = stream.spans_at(np.minimum(last + width, stop - 1))[1]
-    spans = {"left": (outer_starts, starts), "target": (starts, ends), "right": (ends, outer_ends)}
-    lines = pl.DataFrame({name: stream.texts_between(*span) for name, span in spans.items()})
+    edges = np.column_stack([outer_starts, starts, ends, outer_ends])
+    texts = stream.texts_between(edges[:, :-1].ravel(), edges[:, 1:].ravel())
     # Most text needs none of the replacing, which is slower than looking.
-    is_plain = not lines.select(pl.any_horizontal(pl.all().str.contains(_UNEVEN).any())).item()
-    return lines.select((pl.all() if is_plain else one_line(pl.all())).str.strip_chars())
+    if texts.str.contains(_UNEVEN).any():
+        texts = pl.select(one_line(pl.lit(texts))).to_series()
+    texts = texts.str.strip_chars()
+    return pl.DataFrame(
+        {name: texts.gather_every(3, k) for k, name in enumerate(LINE_COLUMNS[1:4])}
+    )
 
 
 def one_line(text: pl.Expr) -> pl.Expr:

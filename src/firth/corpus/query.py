@@ -62,13 +62,17 @@ def _match_word(corpus: Corpus, word: str, layer: str) -> tuple[str, Bools]:
     if kind == "form":
         found = vocabulary["form"] == word
     else:
-        keeps_case = norm != norm.lower() or corpus.norms(typed.str.to_uppercase()).item() != norm
+        is_view = corpus.original is not corpus
+        keeps_case = is_view and (
+            norm != norm.lower() or corpus.norms(typed.str.to_uppercase()).item() != norm
+        )
         found = vocabulary["norm"] == norm
-        if not keeps_case and corpus.original is not corpus:
+        if is_view and not keeps_case:
             # A spelling is found as typed, whatever the layer has made of it.
             spelled = corpus.original.vocabulary["norm"] == corpus.original.norms(typed).item()
             found |= spelled.extend_constant(False, len(vocabulary) - len(spelled))
-        found |= vocabulary["surface"].eq_missing(norm)
+        if vocabulary["surface"].count():
+            found |= vocabulary["surface"].eq_missing(norm)
         if kind == "stem":
             stems = corpus.layer(layer)
             found = pl.Series(np.isin(stems.of_entry, stems.of_entry[found]))

@@ -12,7 +12,7 @@ from firth.corpus.shard import Shard
 from firth.numeric.arrays import Bools, Ints, join_ranges, offsets_of
 from firth.numeric.counting import look_up, tally
 
-_TEXTS_AT_ONCE = 2000
+_TEXTS_AT_ONCE = 6000
 _FEW_SHARDS = 16  # not worth starting threads for
 
 

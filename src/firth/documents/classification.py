@@ -138,7 +138,7 @@ class _Model:
                 np.where(np.ptp(dense, axis=0) > 0, dense.std(axis=0), np.inf),
             )
         self._model = LogisticRegression(
-            C=1 if self._is_standardised else 30, class_weight="balanced", max_iter=300
+            C=1 if self._is_standardised else 30, class_weight="balanced", solver="newton-cg"
         )
         self._model.fit(self._scaled(features), classes)
 

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from firth import parallel
 from firth.corpus.corpus import Corpus, opening
 from firth.documents.matrix import DocumentMatrix, with_metadata
 from firth.documents.results import Result, matrix_of, numbered
@@ -56,7 +57,8 @@ class Factors(Result):
                 "One variable follows from the others, as the shares of all tags do. Lower "
                 "commonest."
             )
-        loadings = factor_loadings(correlations, count)
+        with parallel.serial_blas():
+            loadings = factor_loadings(correlations, count)
         squares, words = (loadings**2).sum(axis=0), pl.Series(matrix.columns).gather(varying)
         self.settings = {**matrix.settings, "weighting": matrix.weighting, "factors": count}
         self.loadings = pl.DataFrame(

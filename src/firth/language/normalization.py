@@ -1,11 +1,13 @@
 """Norms, lemmas and stems: functions of a word alone, applied to a vocabulary."""
 
 from collections.abc import Callable
+from functools import cache
 
 import polars as pl
 
 _DOTLESS_I = {"tr", "az"}
 _LONGEST_LEMMATISED = 60
+_WORTH_SIFTING = 20_000
 _VARIANTS = {"\u00ad": "", "’": "'", "‐": "-", "‑": "-"}
 _VARIANTS |= {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"}
 
@@ -49,6 +51,9 @@ def lemmatize(norms: pl.Series, lang: str) -> pl.Series:
 
     # With digits there is nothing to gain, and "1990s" would become "nineteen-nineties".
     places = norms.str.contains(rf"^\p{{L}}\D{{0,{_LONGEST_LEMMATISED}}}$").arg_true()
+    if lang == "en" and len(places) > _WORTH_SIFTING:
+        own = norms.gather(places)
+        places = places.filter(own.is_in(_english_words()) | own.str.contains(r"[^a-z-]"))
     words, analyse = norms.gather(places).to_list(), DefaultStrategy().get_lemma
     if lang == "en":
         # Analysis helps only with "'s" here, and it makes "law-base" of "law-based".
@@ -59,6 +64,18 @@ def lemmatize(norms: pl.Series, lang: str) -> pl.Series:
     if not words:
         return norms
     return norms.clone().scatter(places, pl.Series(lemmas, dtype=pl.String)).fill_null(norms)
+
+
+@cache
+def _english_words() -> pl.Series:
+    """Most words of a large vocabulary are in no dictionary, and need not be looked up singly."""
+    from simplemma.strategies import DEFAULT_DICTIONARY_FACTORY
+
+    return (
+        pl.Series(list(DEFAULT_DICTIONARY_FACTORY.get_dictionary("en")))
+        .str.to_lowercase()
+        .implode()
+    )
 
 
 def stem(norms: pl.Series, lang: str) -> pl.Series | None:

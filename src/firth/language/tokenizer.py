@@ -26,7 +26,8 @@ _PIECE = "|".join(
         r".\p{M}*",
     ]
 )
-_PLAIN = r"^[A-Za-z]+[,.;:)]?$"
+_PLAIN = r"""^["(]?[\p{L}0-9]+(?:[-'’][\p{L}0-9]+)*(?:[,;:)"]?[,.;:)"]|\.[)"])?$"""
+_IS_MARK = np.isin(np.arange(256), list(b',.;:()"'))
 
 
 def tokenize(text: bytes, lang: str) -> Tokenized:
@@ -46,14 +47,17 @@ def _pieces(chunks: Chunks, distinct: pl.Series) -> tuple[bytes, Ints, Ints]:
     """Return the chunks with spaces between their tokens, where each one's tokens begin in that
     list, and each token's offset in its chunk.
 
-    Most chunks are a plain word with at most one mark after it, and need no search.
+    Most chunks are a plain word with a mark or two around it, and need no search.
     """
     data = np.frombuffer(chunks.distinct, np.uint8).copy()
     stops = np.flatnonzero(data == 10)
     begins: Ints = np.r_[0, stops + 1]
     is_plain = distinct.str.contains(_PLAIN).to_numpy()
     opens = np.zeros(len(data), np.bool_)
-    opens[begins[:-1][is_plain]] = opens[stops[is_plain & (data[stops - 1] < 65)] - 1] = True
+    firsts, lasts = begins[:-1][is_plain], stops[is_plain] - 1
+    lasts = lasts[_IS_MARK[data[lasts]]]
+    opens[firsts] = opens[firsts[_IS_MARK[data[firsts]]] + 1] = True
+    opens[lasts] = opens[lasts[_IS_MARK[data[lasts - 1]]] - 1] = True
     if len(others := np.flatnonzero(~is_plain)):
         cut = distinct.gather(others).str.extract_all(_PIECE)
         pieces, counts = cut.explode(), cut.list.len().to_numpy()

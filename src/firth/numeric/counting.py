@@ -7,7 +7,7 @@ import numpy as np
 from firth import parallel
 from firth.numeric.arrays import Floats, Ints, Sparse, distinct, offsets_of
 from firth.numeric.bits import lowest_bit
-from firth.numeric.jit import kernel
+from firth.numeric.jit import is_worth_loading, kernel
 
 _POSITIONS_A_BLOCK = 400_000
 _GATHERED = 64
@@ -27,6 +27,8 @@ def positional_index(values: Ints, size: int) -> tuple[Ints, Ints]:
 def look_up(table: Ints, keys: Ints, out: Ints | None = None) -> Ints:
     """Return `table[keys]` without NumPy's 64-bit copy of the keys, which are clipped."""
     out = np.empty(len(keys), table.dtype) if out is None else out
+    if not is_worth_loading(len(keys)):
+        return table.take(keys.astype(np.uint32), out=out, mode="clip")
     _look_up(table, keys, out)
     return out
 
@@ -40,6 +42,8 @@ def _look_up(table: Ints, keys: Ints, out: Ints) -> None:
 
 def tally(values: Ints, size: int) -> Ints:
     """Count each value below `size`, without the 64-bit copy that `np.bincount` makes."""
+    if not is_worth_loading(len(values)):
+        return np.bincount(values, minlength=size)[:size]
     counts = np.zeros(size, np.int64)
     _tally(values, counts)
     return counts

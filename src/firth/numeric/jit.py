@@ -10,6 +10,8 @@ from firth import progress
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
+_STEPS_OF_A_START = 25_000_000
+
 _lock = threading.Lock()
 _unregistered: list[Callable[..., Any]] = []
 
@@ -28,6 +30,11 @@ def inlined(function: Callable[Arguments, Result]) -> Callable[Arguments, Result
     """Let kernels call `function`. Their cache sees edits to their own module only."""
     _unregistered.append(function)
     return function
+
+
+def is_worth_loading(steps: int) -> bool:
+    """Tell whether a kernel would beat NumPy at a simple job, with numba's start counted in."""
+    return steps > _STEPS_OF_A_START or _numba.cache_info().currsize > 0
 
 
 def load_numba_meanwhile() -> None:

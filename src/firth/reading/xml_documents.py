@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from html import escape
 from itertools import chain
-from xml.sax.saxutils import escape
 
 from firth.reading.concordance import find_sides
 from firth.reading.markup import TextCollector, parse_xml
@@ -108,8 +108,8 @@ class _Handler:
                 if (lemma or pos) and not self._document.annotated:
                     self._document.annotated = True
                     before = self._document.whole.text().split()
-                    self._document.words = [escape(word) + "\t\t" for word in before]
-                self._word = depth, f"\t{pos}\t{escape(lemma)}", []
+                    self._document.words = [escape(word, quote=False) + "\t\t" for word in before]
+                self._word = depth, f"\t{pos}\t{escape(lemma, quote=False)}", []
         self._after_end = False
 
     def end(self, tag: str) -> None:
@@ -128,7 +128,7 @@ class _Handler:
             if self._word and self._word[0] == depth:
                 _, annotation, letters = self._word
                 if form := " ".join("".join(letters).split()):
-                    self._document.words.append(escape(form) + annotation)
+                    self._document.words.append(escape(form, quote=False) + annotation)
                 self._word = None
             self._break(tag, False, opening=False)
         self._path.pop()
@@ -146,7 +146,7 @@ class _Handler:
         if self._word:
             self._word[2].append(text)
         elif not blank and self._document.annotated:
-            self._document.words += (escape(word) + "\t\t" for word in text.split())
+            self._document.words += (escape(word, quote=False) + "\t\t" for word in text.split())
         for collector in self._collectors():
             collector.add(text)
 

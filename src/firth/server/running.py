@@ -49,6 +49,8 @@ def serve(
     address = f"http://{HOST}:{listener.getsockname()[1]}/" + (
         f"#{urlencode({'word': word})}" if word else ""
     )
+    # Connections inherit this. Without it, the end of each answer waits 40 ms for an ACK.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     with TemporaryDirectory(prefix="firth-") as uploads, suppress(KeyboardInterrupt):
         workspace = Workspace(corpus, Path.cwd(), Path(uploads), vectors)
         app = make_app(workspace)
