@@ -1,10 +1,7 @@
-from .clouds.cloud import Cloud as Cloud
 from .clouds.grid import Grid as Grid
 from .clouds.many_words import study_words as study_words
 from .clouds.ranking import rank_words as rank_words
 from .clouds.senses import Senses as Senses
-from .clouds.study import Study as Study
-from .clouds.study import study as study
 from .corpus.corpus import Corpus as Corpus
 from .corpus.corpus import load as load
 from .corpus.inspection import merged_forms as merged_forms
@@ -13,7 +10,7 @@ from .corpus.inspection import suspect_lemmas as suspect_lemmas
 from .corpus.layers import add_layer as add_layer
 from .corpus.layers import remove_layer as remove_layer
 from .corpus.matrix import LabelledMatrix as LabelledMatrix
-from .dask_cluster import cluster as cluster
+from .dask_cluster import on_cluster as on_cluster
 from .documents.classification import classify as classify
 from .documents.classification import compare_normalizations as compare_normalizations
 from .documents.clustering import cluster_documents as cluster_documents
@@ -36,6 +33,9 @@ from .origins import provenance as provenance
 from .plots.drawing import plot as plot
 from .preparing import add as add
 from .preparing import build as build
+from .showing import Cloud as Cloud
+from .showing import Study as Study
+from .showing import study as study
 from .stats.collocation import collocations as collocations
 from .stats.concordance import concordance as concordance
 from .stats.differences import difference as difference

@@ -21,7 +21,7 @@ _client: ContextVar[Any] = ContextVar("client", default=None)
 
 
 @contextmanager
-def cluster(scheduler: Any) -> Iterator[None]:
+def on_cluster(scheduler: Any) -> Iterator[None]:
     """Within this block, building, counting and `study_words` run on Dask workers.
 
     `scheduler` is an address, or a `distributed.Client`; with None, all stays on this computer.

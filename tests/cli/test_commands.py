@@ -153,7 +153,7 @@ def test_compilation_is_announced_once_and_then_cached(tmp_path, monkeypatch):
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
     code = (
         "import numpy, firth.progress, firth.numeric.counting as c;"
-        "firth.progress.QUIET_SECONDS = 0; c.tally(numpy.arange(3), 3)"
+        "firth.progress.QUIET_SECONDS = 0; c.positional_index(numpy.arange(3), 3)"
     )
     first, second = (
         subprocess.run([sys.executable, "-c", code], capture_output=True, check=True) for _ in "12"

@@ -52,7 +52,7 @@ def test_a_cluster_gives_what_one_computer_gives(cluster, tmp_path, tagged):
         return sum(client.run(lambda dask_worker: dask_worker.state.executed_count).values())
 
     before = done()
-    with firth.cluster(client):
+    with firth.on_cluster(client):
         spread = results(source, tmp_path / "spread/c", **options)
     assert done() - before > len(spread[0]) + len(WORDS)
     assert spread == results(source, tmp_path / "alone/c", **options)
@@ -78,7 +78,7 @@ def test_a_build_survives_a_killed_worker(cluster, tmp_path):
         workers[0].kill()
 
     threading.Thread(target=kill_midway).start()
-    with firth.cluster(client):
+    with firth.on_cluster(client):
         spread = results(source, tmp_path / "spread/c")
     ended.set()
     assert workers[0].poll() is not None
@@ -90,7 +90,7 @@ def test_a_scheduler_without_workers_is_reported(monkeypatch):
     with (
         LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None) as idle,
         pytest.raises(ClusterError, match="no workers"),
-        firth.cluster(idle.scheduler_address),
+        firth.on_cluster(idle.scheduler_address),
     ):
         pass
 

@@ -65,7 +65,7 @@ def build(
     options = {k: v for k, v in locals().items() if k not in ("sources", "output", "scheduler")}
     import firth
 
-    with firth.cluster(scheduler):
+    with firth.on_cluster(scheduler):
         report_built(firth.build(sources, output, **options))
 
 
@@ -81,7 +81,7 @@ def add(
     from firth.cli.output import tell
 
     before = firth.load(corpus).manifest.sizes["documents"]
-    with firth.cluster(scheduler):
+    with firth.on_cluster(scheduler):
         result = firth.add(corpus, sources, metadata=metadata, encoding=encoding)
     tell(f"Added {result.manifest.sizes['documents'] - before:,} documents.")
     report_built(result)

@@ -72,7 +72,7 @@ def export(
     if is_file:
         require_writable(output)
         spare(output, corpus=corpus)
-    with firth.cluster(scheduler):
+    with firth.on_cluster(scheduler):
         if is_file and kind != "nodefreq":
             counts = firth.cooccurrences(
                 corpus, window=window, layer=layer, where=where, min_count=min_count

@@ -9,7 +9,7 @@ from firth.errors import SettingError
 
 if TYPE_CHECKING:
     from firth.cli.output import Output
-    from firth.clouds.study import Study
+    from firth.showing import Study
 
 Words = Annotated[
     list[str] | None,

@@ -89,7 +89,7 @@ def study(
     given = dict(locals())
     if word_file:
         return _study_many(given, out)
-    with firth.cluster(scheduler):
+    with firth.on_cluster(scheduler):
         result = sampling.open_study(given, out)
         if scheduler:
             result.cloud(model)  # which counts the corpus, if that is still to do
@@ -121,7 +121,7 @@ def _study_many(given: dict[str, Any], out: "Output") -> None:
         )
     corpus = firth.load(given["corpus"])
     out.spare(given["word_file"], given["grid"], corpus=corpus)
-    with firth.cluster(given["scheduler"]):
+    with firth.on_cluster(given["scheduler"]):
         summary = firth.study_words(
             corpus, given["word_file"], model=given["model"], **sampling.study_options(given)
         )

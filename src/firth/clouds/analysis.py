@@ -127,11 +127,9 @@ def _patterns(
     names = name_classes(describer, selection, tokens, patterns)[1] if patterns.any() else []
     for number, named in list(enumerate(names))[1:]:
         members = np.flatnonzero(patterns == number)
-        flag = _origins(number, members, workbench.texts[tokens], describer.sentences[tokens])[
-            "flag"
-        ]
+        origins = _origins(number, members, workbench.texts[tokens], describer.sentences[tokens])
         facts = {"cluster": found.labels[members[0]], "pattern": number, "size": len(members)}
-        rows.append({**facts, **named, "flag": flag})
+        rows.append({**facts, **named, "flag": origins["flag"]})
     numbers = dict.fromkeys(["cluster", "pattern", "size"], pl.Int64)
     return pl.DataFrame(rows, {**numbers, **_NAMED})
 

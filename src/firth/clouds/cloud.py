@@ -18,10 +18,10 @@ from firth.clouds.origins import study_origin
 from firth.clouds.trust import DOUBTFUL, STABLE, Stability, measure_stability
 from firth.clouds.typology import model_label
 from firth.clouds.variation import Classes, Varying
-from firth.clouds.viewing import Viewable
 from firth.clouds.word_maps import distances_between, map_words
 from firth.clouds.workbench import RECOMMENDED, Workbench
 from firth.corpus.derived import Bundle
+from firth.corpus.lines import quoted_line
 from firth.corpus.matrix import LabelledMatrix
 from firth.errors import (
     SettingError,
@@ -41,7 +41,7 @@ MOST_SQUARE = 20_000
 _CANDIDATES = 15  # for each example
 
 
-class Cloud(Viewable, Varying):
+class Cloud(Varying):
     """Tokens, clusters and coordinates of one model.
 
     tokens         id, cluster (0 is noise), probability, x, y, the `nearest` cluster, the
@@ -143,10 +143,7 @@ class Cloud(Viewable, Varying):
 
     def summary(self, examples: int = 3) -> pl.DataFrame:
         """Return `clusters` with each one's best examples as text."""
-        line = (
-            pl.format("{} [{}] {}", "left", "target", "right").str.strip_chars().alias("examples")
-        )
-        lines = self.examples(examples).group_by("cluster").agg(line)
+        lines = self.examples(examples).group_by("cluster").agg(examples=quoted_line())
         return self.clusters.join(lines, on="cluster", how="left", maintain_order="left")
 
     def word_map(self, *, on: str = "E") -> pl.DataFrame:
@@ -287,12 +284,6 @@ class Cloud(Viewable, Varying):
         """The consensus has none of its own."""
         is_consensus = self.workbench.models.get(self.name) == CONSENSUS
         return self.workbench.embed(RECOMMENDED if is_consensus else self.name)
-
-    def _picture(self) -> "Figure":
-        return self.plot()
-
-    def _shown_model(self) -> str:
-        return self.name
 
     @property
     def _embedding(self) -> Embedding:

@@ -9,7 +9,7 @@ from typing import Any
 import polars as pl
 
 from firth import progress
-from firth.clouds.study import prepare, study
+from firth.clouds.studying import prepare, study
 from firth.corpus.corpus import Corpus, load, opening
 from firth.corpus.query import as_words
 from firth.dask_cluster import distribute

@@ -15,7 +15,16 @@ from firth import parallel
 from firth.clouds.background import Background
 from firth.clouds.contexts import Contexts, Selection
 from firth.clouds.embedding import FORM, LIKE_TOKENS, without_zero_vectors
-from firth.numeric.arrays import Bools, Floats, Ints, Sparse, distinct, offsets_of, unit_rows
+from firth.numeric.arrays import (
+    Bools,
+    Floats,
+    Ints,
+    Sparse,
+    distinct,
+    offsets_of,
+    row_lengths,
+    unit_rows,
+)
 from firth.numeric.groups import one_hot
 from firth.numeric.products import sparse_times_dense
 
@@ -85,7 +94,7 @@ class Encoder:
         sums = [self._sums(self.weights(pool, block), pool) for block in _BLOCKS]
         filled = [max(int(own.any(axis=1).sum()), 1) for own in sums]
         self._centres = [unit_rows(s).sum(axis=0) / n for s, n in zip(sums, filled, strict=True)]
-        self._usual = [_lengths(s).sum() / n or 1 for s, n in zip(sums, filled, strict=True)]
+        self._usual = [row_lengths(s).sum() / n or 1 for s, n in zip(sums, filled, strict=True)]
         self.pool = unit_rows(self._joined(sums, pool))
 
     def encode(self, windows: Windows) -> Floats:
@@ -147,11 +156,11 @@ class Encoder:
         for block, own, centre, usual in zip(
             _BLOCKS, sums, self._centres, self._usual, strict=True
         ):
-            lengths = _lengths(own)
+            lengths = row_lengths(own)
             # Three function words say less than three telling ones.
             scale = lengths > 0 if block.content_only else np.sqrt(lengths / usual)
             centred = unit_rows(own) - centre
-            centred[_lengths(centred) < 1e-4] = 0
+            centred[row_lengths(centred) < 1e-4] = 0
             parts.append(unit_rows(centred) * (np.float32(block.length) * scale)[:, None])
         parts.append(_FORM_LENGTH * (self._one_hot(windows.forms) - self._form_centre))
         # The last column keeps a vector from vanishing when all tokens are alike.
@@ -209,10 +218,6 @@ class PositionalEmbedding:
 
     def parts(self, token: int) -> tuple[Ints, Floats]:
         return self._encoder.parts(self._windows.take(slice(token, token + 1)))
-
-
-def _lengths(vectors: Floats) -> Floats:
-    return np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
 
 
 def _rows(values: Floats, columns: Ints, counts: Ints, width: int) -> Sparse:

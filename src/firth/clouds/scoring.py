@@ -11,7 +11,6 @@ from firth.clouds.trust import NEIGHBOURS
 from firth.clouds.workbench import RECOMMENDED, Workbench
 from firth.errors import TooFewTokensError
 from firth.numeric.arrays import Floats, Ints
-from firth.numeric.groups import one_hot
 from firth.numeric.separation import nearest_others, vote
 
 BASELINE = "most frequent sense"
@@ -73,18 +72,15 @@ def score_models(workbench: Workbench, labels: pl.Series) -> pl.DataFrame:
 
 def measure_agreement(lines: pl.DataFrame) -> Agreement:
     """Compare the columns `label` and `other`."""
-    from sklearn.metrics import adjusted_rand_score
+    from sklearn.metrics import adjusted_rand_score, cohen_kappa_score
 
     if len(lines) < 2:
         raise TooFewTokensError("The two sets of labels have fewer than two tokens in common.")
     codes = pl.concat([lines["label"], lines["other"]]).rank("dense").to_numpy().reshape(2, -1) - 1
-    same = float((codes[0] == codes[1]).mean())
-    first, second = (one_hot(own, codes.max() + 1).mean(axis=0) for own in codes)
-    chance = float(first @ second)
     return Agreement(
         len(lines),
-        same,
-        (same - chance) / (1 - chance) if chance < 1 else None,
+        float((codes[0] == codes[1]).mean()),
+        float(cohen_kappa_score(*codes)) if codes.any() else None,
         float(adjusted_rand_score(*codes)),
         lines.group_by("label", "other").len("tokens").sort("label", "other"),
         lines.filter(pl.col("label") != pl.col("other")),

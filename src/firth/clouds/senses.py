@@ -16,6 +16,7 @@ from firth.clouds.suggestions import Suggester
 from firth.clouds.variation import Classes, Varying
 from firth.clouds.workbench import RECOMMENDED, Workbench
 from firth.corpus.label_log import ANCHOR, LabelLog
+from firth.corpus.lines import quoted_line
 from firth.errors import SettingError, TooFewTokensError, require_choice, require_whole
 from firth.numeric.arrays import Ints
 from firth.numeric.ridge import Classifier
@@ -126,12 +127,10 @@ class Senses(Varying):
         The share counts labels and suggestions. An example that is only suggested says so.
         """
         tokens, classes = self.tokens, self._classes()
-        selection = self._vectors().selection
-        found = name_classes(self.workbench.describer, selection, classes.rows, classes.codes + 1)[
-            1
-        ][1:]
+        describer, selection = self.workbench.describer, self._vectors().selection
+        _, (_noise, *found) = name_classes(describer, selection, classes.rows, classes.codes + 1)
         found += [{"words": [], "phrase": None}] * (len(classes.table) - len(found))
-        line = pl.format("{} [{}] {}", "left", "target", "right").str.strip_chars()
+        line = quoted_line()
         marked = pl.when(pl.col("label").is_null()).then(line + " (suggested)").otherwise(line)
         outside = self.labels.join(tokens, on="id", how="anti").select(
             "label", "left", "target", "right"

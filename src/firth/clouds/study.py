@@ -1,10 +1,8 @@
 """A study: a sample of one word's tokens, and its clouds."""
 
-import hashlib
 import os
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -12,34 +10,22 @@ import polars as pl
 
 from firth import parallel, progress
 from firth.clouds.analysis import analyse
-from firth.clouds.background import Background
 from firth.clouds.cloud import Cloud
 from firth.clouds.distinctive import distinctive_words, target_collocates
 from firth.clouds.geometry import MOST_EXACT
-from firth.clouds.grid import Grid
-from firth.clouds.history import remember, words_to_try
 from firth.clouds.medoids import ModelGroups, parameter_effects
 from firth.clouds.models import CLASS_SETS, PARAMETERS
 from firth.clouds.origins import study_origin
 from firth.clouds.senses import DEFAULT_SET, Senses
-from firth.clouds.settings import SEED, Settings
 from firth.clouds.trust import Structure, measure_structure
-from firth.clouds.viewing import Viewable
-from firth.clouds.word_spaces import own_vectors, word_space
-from firth.clouds.workbench import RECOMMENDED, Supplies, Workbench
-from firth.corpus.corpus import Corpus, opening
+from firth.clouds.workbench import RECOMMENDED, Workbench
 from firth.corpus.derived import Bundle
-from firth.corpus.groups import By, as_by
-from firth.corpus.layers import through
-from firth.corpus.query import as_words
 from firth.errors import SettingError
 from firth.language.word_classes import CONTENT, function_words
 from firth.numeric.arrays import Floats
 from firth.numeric.nmds import nmds
-from firth.origins import Provenance, latest
+from firth.origins import Provenance
 from firth.plots.clouds import draw_clouds
-from firth.reading.concordance import read_concordance
-from firth.words.vectors import WordVectors
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -50,112 +36,23 @@ _MAP_STARTS = 30
 _CELLS_SIDE_BY_SIDE = 18_000_000  # of square matrices, to bound the memory
 
 
-@opening
-def study(
-    corpus: Corpus,
-    word: str | Sequence[str] | None = None,
-    *,
-    concordance: PathLike | pl.DataFrame | None = None,
-    tokens: int | None = 300,
-    where: str | None = None,
-    stratify: By | None = None,
-    seed: int = SEED,
-    layer: str = "type",
-    grid: Grid | PathLike | None = None,
-    transformer: PathLike | None = None,
-    vectors: WordVectors | PathLike | None = None,
-    clusters: str | int = "auto",
-    model_distance: str = "euclidean",
-    medoids: int = 8,
-    min_points: int | None = None,
-    projection: str = "tsne",
-    perplexity: float = 30,
-    project_on: str = "E",
-) -> "Study":
-    """Sample the tokens of a word. Clouds and models are computed when first used, and stored.
-
-    word            a word in any of its forms, a `lemma/TAG`, or several as one concept
-    concordance     in place of a word: your own lines, with the columns left, target and right
-    tokens          the size of the sample; None takes every occurrence
-    where           sample only from documents that meet a condition: "year >= 1900"
-    stratify        sample equally from groups of documents: a column, or conditions
-    layer           what counts as one word: type (lemma and tag), lemma, stem, norm, form,
-                    or one made with `add_layer`
-    grid            a `Grid` or a TOML file; by default the thesis's and two more
-    transformer     a Hugging Face encoder, by name or folder, which the recommended cloud joins
-    vectors         your own word vectors, or their file, for the context words
-    clusters        "groups" (a handful), their number, or "hdbscan"; by default HDBSCAN for the
-                    thesis's models and groups for the others
-    model_distance  euclidean, procrustes or mantel
-    medoids         how many models are to stand for the grid
-    min_points      HDBSCAN's smallest cluster; by default 8, and more above 1,000 tokens
-    projection      tsne, nmds or umap, of the transformed distances `project_on`: E or S
-    """
-    if (word is None) == (concordance is None):
-        raise SettingError("Give either a word or a concordance file.")
-    table = None if concordance is None else read_concordance(concordance)
-    digest, own = (None, None) if vectors is None else own_vectors(corpus, vectors)
-    folder = Path(transformer or "").expanduser()
-    settings = Settings(
-        words=() if word is None else as_words(word),
-        concordance=None
-        if table is None
-        else hashlib.sha256(table.write_ndjson().encode()).hexdigest(),
-        tokens=tokens,
-        where=where,
-        stratify=None if stratify is None else as_by(stratify),
-        transformer=str(folder.resolve() if folder.is_dir() else transformer)
-        if transformer
-        else None,
-        vectors=digest,
-        clusters=clusters,
-        seed=seed,
-        layer=layer,
-        grid=Grid.read(grid) if isinstance(grid, str | os.PathLike) else grid or Grid(),
-        model_distance=model_distance,
-        medoids=medoids,
-        min_points=min_points,
-        projection=projection,
-        perplexity=perplexity,
-        project_on=project_on,
-    )
-    given = {"concordance": concordance, "vectors": vectors}
-    files = {name: str(path) for name, path in given.items() if isinstance(path, str | os.PathLike)}
-    result = Study(corpus, settings, Supplies(table, own, files))
-    latest.set(result.origin)
-    remember(result.workbench)
-    return result
-
-
-def prepare(corpus: Corpus, layer: str = "type") -> None:
-    """Count the corpus and make its word vectors, which every study needs."""
-    corpus = through(corpus, layer)
-    word_space(corpus, Background(corpus, layer, Grid()), "SVD", None)
-
-
-def warm_up(corpus: Corpus) -> None:
-    """Do once, on a small sample that is not kept, what a first study would have to wait for."""
-    for word in words_to_try(corpus)[:1]:
-        analyse(Workbench(corpus, Settings(words=(word,), tokens=20), stored=False), RECOMMENDED)
-
-
 class ModelMap(NamedTuple):
     models: pl.DataFrame  # `Study.models` with x and y
     stress: float
 
 
-class Study(Viewable):
+class Study:
     """Made by `firth.study`.
 
     tokens  the sample in corpus order: id, left, target, right and metadata
     forms   the spellings that matched, with their counts in the corpus
     """
 
-    def __init__(
-        self, corpus: Corpus, settings: Settings, supplies: Supplies | None = None
-    ) -> None:
-        self.workbench = Workbench(corpus, settings, supplies)
-        self.corpus, self.settings, sample = self.workbench.corpus, settings, self.workbench.sample
+    _cloud_class = Cloud
+
+    def __init__(self, workbench: Workbench) -> None:
+        self.workbench, sample = workbench, workbench.sample
+        self.corpus, self.settings = workbench.corpus, workbench.settings
         self.name: str = sample["name"]
         self.occurrences: int = sample["occurrences"]
         self.tokens: pl.DataFrame = sample["lines"]
@@ -193,7 +90,7 @@ class Study(Viewable):
 
         if name not in self._clouds:
             stored = self.corpus.derived.fetch("clouds", self.settings.of_cloud(name), compute)
-            self._clouds[name] = Cloud(name, stored, workbench)
+            self._clouds[name] = self._cloud_class(name, stored, workbench)
         return self._clouds[name]
 
     def clouds(self, names: Sequence[str] | None = None) -> list[Cloud]:
@@ -292,21 +189,9 @@ class Study(Viewable):
         count and PMI with the target in windows of 4 and 10, and the totals in its formula."""
         return target_collocates(self.workbench)
 
-    def save_html(self, path: PathLike) -> None:
-        """Save the explorer on this study as one file that needs no server or network.
-
-        It holds the sampled lines and their documents' metadata, and no other text.
-        """
-        from firth.server.offline import save_page
-
-        save_page(self, path)
-
     def plot(self, path: PathLike | None = None) -> "Figure":
         """Return a figure of the recommended and the medoid clouds, and save it if asked."""
         return draw_clouds([cloud.panel() for cloud in self.clouds()], self.name, path)
-
-    def _picture(self) -> "Figure":
-        return self.cloud().plot()
 
     @cached_property
     def _groups(self) -> ModelGroups:

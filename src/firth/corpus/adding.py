@@ -7,24 +7,25 @@ from typing import Any
 import polars as pl
 
 from firth.corpus.building import BuildJob, describe_source
-from firth.corpus.corpus import Corpus, load
+from firth.corpus.corpus import Corpus, load, opening
 from firth.corpus.merging import merge
 from firth.corpus.publishing import publish
 from firth.corpus.workshop import workshop
 from firth.errors import InputError
 from firth.reading.passages import ReadOptions
-from firth.reading.sources import PathLike, Source
+from firth.reading.sources import Source
 
 
+@opening
 def add(
-    corpus: Corpus | PathLike, sources: Any, *, metadata: Any = None, encoding: str | None = None
+    corpus: Corpus, sources: Any, *, metadata: Any = None, encoding: str | None = None
 ) -> Corpus:
     """Read more texts into a corpus, and open the result. It equals a corpus built from all.
 
     The corpus's own options apply, and its patterns on file names; a table of `metadata` must be
     given again. Files that are in it already are passed over, so the whole folder may be given.
     """
-    path = (corpus if isinstance(corpus, Corpus) else load(corpus)).path
+    path = corpus.path
     settings = load(path).manifest.settings
     options = ReadOptions(**settings["reading"] | ({"encoding": encoding} if encoding else {}))
     given = (

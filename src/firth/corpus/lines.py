@@ -57,6 +57,11 @@ def cut_lines(
     )
 
 
+def quoted_line() -> pl.Expr:
+    """Join left, target and right, with the target in brackets."""
+    return pl.format("{} [{}] {}", "left", "target", "right").str.strip_chars()
+
+
 def one_line(text: pl.Expr) -> pl.Expr:
     # Where Chinese is wrapped, there never was a space.
     text = text.str.replace_all(r"(\p{Han})[ \t]*\n\s*(\p{Han}|$)|^\s*\n\s*(\p{Han})", "$1$2$3")

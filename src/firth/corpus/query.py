@@ -1,6 +1,5 @@
 """Finding the occurrences of a word."""
 
-import difflib
 import re
 import unicodedata
 from collections.abc import Sequence
@@ -10,13 +9,10 @@ import numpy as np
 import polars as pl
 
 from firth.corpus.corpus import Corpus
-from firth.errors import MissingExtraError, SettingError, UnknownWordError
-from firth.language.chinese import simplifier
+from firth.corpus.spelling import spelled_like
+from firth.errors import SettingError, UnknownWordError
 from firth.language.normalization import normalize
-from firth.numeric.arrays import Bools, Ints
-
-_SUGGESTIONS = 5
-_CANDIDATES = 300
+from firth.numeric.arrays import Bools
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,38 +108,6 @@ def _unknown(corpus: Corpus, word: str, norm: str) -> UnknownWordError:
 def similar_words(corpus: Corpus, word: str, layer: str = "norm") -> list[str]:
     words = corpus.layer(layer)
     return spelled_like(word, words.words, words.counts)
-
-
-def spelled_like(word: str, words: pl.Series, counts: Ints) -> list[str]:
-    """Return the words spelled most like `word`, preferring common ones."""
-    typed = pl.Series([word[:40]])
-    fold = _simplified if typed.str.contains(r"\p{Han}").item() else without_accents
-    folded, bare = fold(words), fold(typed).item()
-    letters = pl.sum_horizontal(
-        pl.col("word").str.contains(part, literal=True)
-        for part in {*bare, *(bare[i : i + 2] for i in range(len(bare) - 1))} or {""}
-    )
-    length_gap = (pl.col("word").str.len_chars().cast(pl.Int32) - len(bare)).abs()
-    closeness = folded.to_frame("word").select(letters - length_gap).to_series().to_numpy()
-    scored = []
-    for index in np.argsort(-closeness, kind="stable")[:_CANDIDATES].tolist():
-        likeness = difflib.SequenceMatcher(None, bare, folded[index]).ratio()
-        if likeness >= 0.65:
-            bonus = 0.02 * np.log(counts[index]) + (folded[index] == bare)
-            scored.append((-likeness - bonus, index))
-    return [words[index] for _, index in sorted(scored)[:_SUGGESTIONS]]
-
-
-def _simplified(words: pl.Series) -> pl.Series:
-    try:
-        simplify = simplifier()
-    except MissingExtraError:
-        return words
-    return pl.Series(simplify(words.str.replace_all("\n", " ").str.join("\n")[0]).split("\n"))
-
-
-def without_accents(words: pl.Series) -> pl.Series:
-    return words.str.to_lowercase().str.normalize("NFD").str.replace_all(r"\p{Mn}", "")
 
 
 def completions(corpus: Corpus, start: str, count: int = 8) -> pl.DataFrame:

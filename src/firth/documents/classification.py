@@ -15,9 +15,10 @@ from firth.corpus.filters import matching_documents
 from firth.corpus.layers import through
 from firth.corpus.saved_layers import saved_layers
 from firth.corpus.word_choice import WordList
+from firth.documents.classifier import Classifier
 from firth.documents.folds import TEXTS, make_folds, make_units
 from firth.documents.matrix import with_metadata
-from firth.documents.representation import Recipe, Representation
+from firth.documents.representation import Recipe
 from firth.documents.results import Result
 from firth.documents.terms import Counting, Terms
 from firth.documents.weighting import Weighting
@@ -34,7 +35,6 @@ from firth.words.vector_reading import read_vectors
 from firth.words.vectors import WordVectors
 
 MOST_CLASSES = 200
-_MOST_STANDARDISED = 1000
 _TELLING = 15
 
 
@@ -118,59 +118,6 @@ def compare_normalizations(
         for layer, name in product(layers, choices)
     )
     return pl.concat(rows)
-
-
-class _Model:
-    def __init__(self, recipe: Recipe, terms: Terms, classes: Ints, count: int) -> None:
-        from sklearn.linear_model import LogisticRegression
-
-        self.representation, self._count = Representation(recipe, terms), count
-        features = self.representation.transform(terms)
-        # Few features are put on one scale, as in stylometry. Many would then be mostly noise.
-        is_few = features.shape[1] <= _MOST_STANDARDISED
-        self._is_standardised = is_few and (
-            recipe.weighting.name == "relative" or isinstance(features, np.ndarray)
-        )
-        if self._is_standardised:
-            dense = _dense(features)
-            self._centre, self._scale = (
-                dense.mean(axis=0),
-                np.where(np.ptp(dense, axis=0) > 0, dense.std(axis=0), np.inf),
-            )
-        self._model = LogisticRegression(
-            C=1 if self._is_standardised else 30, class_weight="balanced", solver="newton-cg"
-        )
-        self._model.fit(self._scaled(features), classes)
-
-    def chances(self, terms: Terms) -> Floats:
-        found = self._model.predict_proba(self._scaled(self.representation.transform(terms)))
-        return found @ one_hot(self._model.classes_, self._count)
-
-    def word_weights(self) -> Floats:
-        """Return how far each word speaks for each class."""
-        weights = self._model.coef_ if self._count > 2 else self._model.coef_ * [[-1], [1]]
-        features = self.representation.of_words()
-        return (
-            features
-            @ (
-                weights / self._scale
-                if isinstance(features, np.ndarray) and self._is_standardised
-                else weights
-            ).T
-        )
-
-    def _scaled(self, features: Any) -> Any:
-        from sklearn.preprocessing import normalize
-
-        return (
-            (_dense(features) - self._centre) / self._scale
-            if self._is_standardised
-            else normalize(features)
-        )
-
-
-def _dense(features: Any) -> Floats:
-    return features if isinstance(features, np.ndarray) else features.toarray()
 
 
 class Classification(Result):
@@ -295,13 +242,13 @@ class Classification(Result):
             "probability": chances.max(axis=1),
         }
 
-    def _fit(self, kept: Ints) -> _Model:
-        return _Model(
+    def _fit(self, kept: Ints) -> Classifier:
+        return Classifier(
             self._recipe, self._terms.rows(self._rows[kept]), self._classes[kept], len(self._names)
         )
 
     @cached_property
-    def _model(self) -> _Model:
+    def _model(self) -> Classifier:
         return self._fit(np.arange(len(self._rows)))
 
     @cached_property

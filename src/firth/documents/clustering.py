@@ -13,9 +13,9 @@ from firth.errors import TooFewTokensError, require_whole
 from firth.numeric.arrays import Floats, Ints, unit_rows
 from firth.numeric.resampling import sum_by
 from firth.origins import recorded
-from firth.plots.charts import Chart, Points
+from firth.plots.charts import Chart, Points, ids_if_few
 
-_MOST_TRIED, _SAMPLE, _WORDS, _MOST_NAMED = 10, 2000, 8, 60
+_MOST_TRIED, _SAMPLE, _WORDS = 10, 2000, 8
 
 
 @opening
@@ -85,10 +85,9 @@ class DocumentClusters(Result):
             pl.format("{}. {}", "cluster", pl.col("words").list.head(3).list.join(", "))
         )
         shown = self.documents[self._rows]
-        label = pl.col("id") if len(shown) <= _MOST_NAMED else pl.lit(None, pl.String)
         table = shown.select(
             "cluster",
-            label=label,
+            label=ids_if_few(shown),
             kind=names.to_series().gather(shown["cluster"] - 1),
             x=pl.Series(x),
             y=pl.Series(y),

@@ -13,7 +13,7 @@ from firth.corpus.counts import document_groups, words_only
 from firth.corpus.groups import By
 from firth.corpus.layers import through
 from firth.corpus.matrix import LabelledMatrix
-from firth.corpus.query import spelled_like
+from firth.corpus.spelling import spelled_like
 from firth.corpus.word_choice import WordList
 from firth.documents.terms import Counting, Terms, choose_terms
 from firth.documents.weighting import Weighting

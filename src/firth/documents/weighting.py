@@ -114,13 +114,9 @@ class Weighting:
             return tf / np.repeat(lengths, cells)
         if self.tf == "log":
             return 1 + self._log(tf)
-        return (
-            np.sign(tf)
-            if self.name == "binary"
-            else np.log1p(tf)
-            if self.name == "log-entropy"
-            else tf
-        )
+        if self.name == "log-entropy":
+            return np.log1p(tf)
+        return np.sign(tf) if self.name == "binary" else tf
 
     def _log(self, values: Floats) -> Floats:
         return np.log(values) if self.base == "e" else np.log10(values)

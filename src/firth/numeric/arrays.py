@@ -37,9 +37,13 @@ def scramble(keys: Ints) -> Ints:
     return mixed ^ (mixed >> np.uint64(31))
 
 
+def row_lengths(vectors: Floats) -> Floats:
+    return np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
+
+
 def unit_rows(vectors: Floats) -> Floats:
     """Scale rows to length 1; a row of zeros stays as it is."""
-    lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
+    lengths = row_lengths(vectors)
     return vectors / np.where(lengths > 0, lengths, 1)[:, None]
 
 

@@ -79,6 +79,10 @@ def kinds_of(documents: pl.DataFrame) -> pl.Series:
     return pl.repeat("documents", len(documents), eager=True).alias("kind")
 
 
+def ids_if_few(documents: pl.DataFrame) -> pl.Expr:
+    return pl.col("id") if len(documents) <= _MOST_NAMED else pl.lit(None, pl.String)
+
+
 def _series(table: pl.DataFrame) -> pl.Expr:
     return pl.col("group") if "group" in table else pl.lit("all")
 
@@ -146,9 +150,8 @@ def _neighbours(table: pl.DataFrame) -> Chart:
 
 
 def _documents(table: pl.DataFrame) -> Chart:
-    label = pl.col("id") if len(table) <= _MOST_NAMED else pl.lit(None, pl.String)
     kind = kinds_of(table.drop("^dimension_[0-9]+$"))
-    shown = table.select(label=label, kind=kind, x="dimension_1", y="dimension_2")
+    shown = table.select(label=ids_if_few(table), kind=kind, x="dimension_1", y="dimension_2")
     return Points("Documents", shown, "dimension 1", "dimension 2")
 
 

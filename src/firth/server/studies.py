@@ -9,6 +9,7 @@ from operator import attrgetter
 from firth.clouds.history import stored_supplies
 from firth.clouds.settings import Settings
 from firth.clouds.study import Study
+from firth.clouds.workbench import Workbench
 from firth.corpus.corpus import Corpus
 from firth.errors import SettingError, require_whole
 from firth.server.answers import Json
@@ -41,8 +42,8 @@ class OpenStudies:
             )
         digests = attrgetter("concordance", "vectors")
         if known and digests(settings) == digests(known.settings):
-            return Study(self.corpus, settings, known.workbench.supplies)
-        return Study(self.corpus, settings, stored_supplies(self.corpus, settings))
+            return Study(Workbench(self.corpus, settings, known.workbench.supplies))
+        return Study(Workbench(self.corpus, settings, stored_supplies(self.corpus, settings)))
 
     def transformers(self) -> set[str | None]:
         """A link alone may not load a model: only one that the user has named here or before."""

@@ -5,7 +5,7 @@ from typing import Any
 import polars as pl
 
 from firth.clouds.study import Study
-from firth.clouds.workbench import RECOMMENDED, Workbench
+from firth.clouds.workbench import Workbench
 from firth.extras import import_extra
 from firth.server.answers import Json, short_name
 from firth.server.jobs import Job
@@ -25,9 +25,9 @@ class ExplorerWidget(_anywidget.AnyWidget):  # type: ignore[misc]
     shown = _traits.Dict().tag(sync=True)  # the options and the model that the user has come to
     selection = _traits.List(_traits.Unicode()).tag(sync=True)
 
-    def __init__(self, workbench: Workbench, model: str | None) -> None:
-        study = Study(workbench.corpus, workbench.settings, workbench.supplies)
-        name = short_name(model or RECOMMENDED, study.name)
+    def __init__(self, workbench: Workbench, model: str) -> None:
+        study = Study(workbench)
+        name = short_name(model, study.name)
         self._studies = OpenStudies(study.corpus, study)
         self._service = ServedCorpus(self._studies)
         self._jobs: dict[str, Job] = {}

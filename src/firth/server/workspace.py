@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from firth.clouds.study import warm_up
+from firth.clouds.studying import warm_up
 from firth.corpus.building import build_nearby
 from firth.corpus.corpus import Corpus, load
 from firth.corpus.manifest import is_corpus

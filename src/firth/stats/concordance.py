@@ -8,8 +8,8 @@ import polars as pl
 from firth.corpus.corpus import Corpus, opening
 from firth.corpus.layers import through
 from firth.corpus.lines import LINE_WIDTH, corpus_lines
-from firth.corpus.query import without_accents
 from firth.corpus.search import Hits, search
+from firth.corpus.spelling import without_accents
 from firth.errors import require_choice, require_whole
 from firth.numeric.arrays import Ints
 from firth.origins import recorded

@@ -16,7 +16,7 @@ from firth.numeric.arrays import Floats
 from firth.numeric.resampling import permutations, sum_by, tail_shares
 from firth.origins import recorded
 from firth.stats.richness import MEASURES, measure_variety
-from firth.stats.trends import unit_counts, units_of
+from firth.stats.units import unit_counts, units_of
 
 Test = tuple[str, float, float, str, float]
 

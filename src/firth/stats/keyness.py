@@ -23,7 +23,7 @@ from firth.numeric.fisher import fisher_log10_p
 from firth.numeric.products import sparse_times_dense
 from firth.numeric.resampling import false_discovery_rates, permutations, sum_by
 from firth.origins import recorded
-from firth.stats.trends import units_of
+from firth.stats.units import units_of
 
 TESTS = ("g2", "chisq", "fisher", "permutation")
 CORRECTIONS = ("fdr", "holm", "bonferroni")

@@ -7,13 +7,13 @@ import polars as pl
 
 from firth.corpus.corpus import Corpus, opening
 from firth.corpus.counts import document_groups, document_lengths
-from firth.corpus.groups import By, Groups, time_column, whole_texts
+from firth.corpus.groups import By, time_column
 from firth.corpus.layers import through
 from firth.corpus.query import as_words
-from firth.corpus.search import search
 from firth.errors import SettingError, require_whole
-from firth.numeric.arrays import Floats, Ints
+from firth.numeric.arrays import Floats
 from firth.origins import recorded
+from firth.stats.units import by_unit, unit_counts, units_of
 
 _PERIODS = 40
 
@@ -45,7 +45,7 @@ def trend(
     if smooth and not groups.ordered:
         raise SettingError("Only periods can be smoothed, and these groups follow no order.")
     units, codes = units_of(corpus, groups)
-    lengths = _by_unit(units, document_lengths(corpus, corpus.layer(layer)), len(codes))
+    lengths = by_unit(units, document_lengths(corpus, corpus.layer(layer)), len(codes))
     tables = []
     for word in as_words(words):
         counts = unit_counts(corpus, word, layer, units, len(codes))
@@ -73,26 +73,6 @@ def trend(
         }
         tables.append(pl.DataFrame(table))
     return pl.concat(tables)
-
-
-def units_of(corpus: Corpus, groups: Groups) -> tuple[Ints, Ints]:
-    """Join the fragments of a text within a group. Return each document's unit, or -1, and
-    each unit's group."""
-    inside, units = groups.codes >= 0, np.full(len(groups.codes), -1)
-    keys = whole_texts(corpus.documents)[inside] * len(groups.names) + groups.codes[inside]
-    found, units[inside] = np.unique(keys, return_inverse=True)
-    return units, found % len(groups.names)
-
-
-def unit_counts(
-    corpus: Corpus, word: str | Sequence[str], layer: str, units: Ints, size: int
-) -> Floats:
-    documents = corpus.stream.documents_at(search(corpus, word, layer, None).first)
-    return _by_unit(units[documents], np.ones(len(documents)), size)
-
-
-def _by_unit(units: Ints, values: Floats, size: int) -> Floats:
-    return np.bincount(units + 1, values, size + 1)[1:].astype(np.float64)
 
 
 def _overdispersion(

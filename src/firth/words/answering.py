@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from firth import parallel
-from firth.corpus.query import without_accents
+from firth.corpus.spelling import without_accents
 from firth.numeric.analogies import improve_answers
 from firth.numeric.arrays import Floats, Ints
 from firth.reading.judgements import Judgements

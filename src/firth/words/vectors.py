@@ -10,11 +10,11 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from firth.corpus.query import spelled_like
+from firth.corpus.spelling import spelled_like
 from firth.errors import SettingError, UnknownWordError, require_choice, require_whole
 from firth.extras import import_extra
 from firth.numeric.analogies import multiplied_score
-from firth.numeric.arrays import Floats, Ints, Sparse, unit_rows
+from firth.numeric.arrays import Floats, Ints, Sparse, row_lengths, unit_rows
 from firth.words.association_rows import ContextCounts
 
 METRICS = ("cosine", "euclidean")
@@ -101,7 +101,7 @@ class WordVectors:
     @cached_property
     def lengths(self) -> Floats:
         if self.is_dense:
-            return np.sqrt(np.einsum("ij,ij->i", self.array, self.array))
+            return row_lengths(self.array)
         return np.sqrt(np.asarray(self.array.power(2).sum(axis=1)).ravel())
 
     def similarity(self, word: str, other: str) -> float:

@@ -24,7 +24,7 @@ export function useQuery<Q extends Question>(
 }
 
 /** The same array for as long as its items are the same. */
-export function useStable<T>(items: T[]): T[] {
+function useStable<T>(items: T[]): T[] {
   const kept = useRef(items);
   const same = kept.current.length === items.length && kept.current.every((v, i) => v === items[i]);
   return same ? kept.current : (kept.current = items);

@@ -8,7 +8,7 @@ import { AskedTable, columnsOf, ResultTable } from "../parts/ResultTable";
 import { Notice, Pending } from "../parts/Status";
 import { Tabs } from "../parts/Tabs";
 import { Term } from "../parts/Term";
-import { SelectionCount } from "../plot/Controls";
+import { SelectedTokens } from "../plot/Controls";
 import { Lines, type Series } from "../plot/Lines";
 import { senseColour, useLabelling } from "../senses/labelling";
 import { SensePlot } from "../senses/SensePlot";
@@ -67,11 +67,7 @@ export function ChangePage({ sample }: { sample: Sample }) {
         )}
         <div class="bar foot">
           <span class="grow" />
-          <SelectionCount
-            count={view.selection.length}
-            noun="token"
-            onClear={() => update(selecting([]))}
-          />
+          <SelectedTokens />
         </div>
       </section>
       {asked ? (

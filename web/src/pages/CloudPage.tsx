@@ -12,7 +12,7 @@ import { WordTable } from "../panels/WordTable";
 import { Pending } from "../parts/Status";
 import { Tabs } from "../parts/Tabs";
 import { Term } from "../parts/Term";
-import { SelectionCount, StyleMenu, ToolPicker } from "../plot/Controls";
+import { SelectedTokens, StyleMenu, ToolPicker } from "../plot/Controls";
 import { Legend } from "../plot/Legend";
 import { selecting, useApp } from "../state/app";
 import { Concordance } from "../tokens/Concordance";
@@ -69,11 +69,7 @@ export function CloudPage({ sample }: { sample: Sample }) {
                 selection={view.selection}
                 onSelect={(rows) => update(selecting(rows))}
               />
-              <SelectionCount
-                count={view.selection.length}
-                noun="token"
-                onClear={() => update(selecting([]))}
-              />
+              <SelectedTokens />
             </div>
           </>
         ) : (

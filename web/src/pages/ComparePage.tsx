@@ -6,7 +6,7 @@ import { Distinctive } from "../panels/Distinctive";
 import { Notice, Pending } from "../parts/Status";
 import { Tabs } from "../parts/Tabs";
 import { Term, useTip } from "../parts/Term";
-import { SelectionCount, StyleMenu, ToolPicker } from "../plot/Controls";
+import { SelectedTokens, StyleMenu, ToolPicker } from "../plot/Controls";
 import { Heatmap } from "../plot/Heatmap";
 import { Legend, Swatch } from "../plot/Legend";
 import { colourKey, type Variable, varies } from "../plot/styling";
@@ -110,11 +110,7 @@ function Comparison({ sample, models }: { sample: Sample; models: Models }) {
               </span>
             )}
           </div>
-          <SelectionCount
-            count={view.selection.length}
-            noun="token"
-            onClear={() => update(selecting([]))}
-          />
+          <SelectedTokens />
         </div>
       </section>
       <Tabs

@@ -5,15 +5,15 @@ import { Text } from "../parts/Form";
 import { Pending } from "../parts/Status";
 import { Tabs } from "../parts/Tabs";
 import { Term } from "../parts/Term";
-import { SelectionCount, ToolPicker } from "../plot/Controls";
+import { SelectedTokens, ToolPicker } from "../plot/Controls";
 import { Labeller } from "../senses/Labeller";
 import { useLabelling, USUAL_SET } from "../senses/labelling";
 import { Agreement, BestModels, Files, Inventory } from "../senses/Results";
 import { SensePlot } from "../senses/SensePlot";
-import { selecting, useApp } from "../state/app";
+import { useApp } from "../state/app";
 
 export function SensesPage({ sample }: { sample: Sample }) {
-  const { view, update } = useApp();
+  const { view } = useApp();
   const query = useQuery("cloud", { options: view.options, model: view.model });
   const cloud = useLatest(query);
   const own = useLabelling();
@@ -44,11 +44,7 @@ export function SensesPage({ sample }: { sample: Sample }) {
         <SensePlot {...{ sample, cloud, labels }} />
         <div class="bar foot">
           <span class="grow" />
-          <SelectionCount
-            count={view.selection.length}
-            noun="token"
-            onClear={() => update(selecting([]))}
-          />
+          <SelectedTokens />
         </div>
       </section>
       <Tabs

@@ -13,7 +13,7 @@ export function Notice({ children }: { children: ComponentChildren }) {
 /** What a suggested word does: by default it is studied, and with null it is only named. */
 type OnWord = ((word: string) => void) | null;
 
-export function Problem({ failure, onWord }: { failure: Failure; onWord?: OnWord }) {
+function Problem({ failure, onWord }: { failure: Failure; onWord?: OnWord }) {
   const { cache, view, update } = useApp();
   if (failure.kind === "unavailable") return <Notice>{failure.message}</Notice>;
   const { kind } = failure;

@@ -1,6 +1,6 @@
 import { counted } from "../format";
 import { Popover } from "../parts/Popover";
-import { type Tool, useApp } from "../state/app";
+import { type Tool, selecting, useApp } from "../state/app";
 import { DEFAULTS } from "../state/view";
 import type { Channels, Variable } from "./styling";
 
@@ -87,4 +87,10 @@ export function SelectionCount(props: { count: number; noun: string; onClear: ()
       </button>
     </span>
   );
+}
+
+export function SelectedTokens() {
+  const { view, update } = useApp();
+  const clear = () => update(selecting([]));
+  return <SelectionCount count={view.selection.length} noun="token" onClear={clear} />;
 }

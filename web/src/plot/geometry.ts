@@ -24,7 +24,7 @@ export interface Screen extends Points {
 
 const GLIDE_MS = 500;
 const MOST_GLIDING = 5000;
-export const LOST_LABEL_WIDTH = 64;
+const LOST_LABEL_WIDTH = 64;
 
 function toPlane(x: Numbers, y: Numbers): Plane {
   const [[left = 0, right = 0], [bottom = 0, top = 0]] = [x, y].map((a) => extent(a, (v) => v));
