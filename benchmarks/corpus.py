@@ -74,7 +74,8 @@ def main(folder: Path) -> None:
     compare("text to a bigram matrix", ours, "scikit-learn", theirs, "required 3x")
     weighted = firth.document_matrix(corpus, weighting="log-entropy", min_documents=5)
     ours = seconds(partial(firth.lsa, corpus, dimensions=100, min_documents=5))
-    rows, words = Sparse2Corpus(weighted.matrix, False), dict(enumerate(weighted.columns))
+    rows = Sparse2Corpus(weighted.matrix, False)
+    words = dict(enumerate(weighted.columns))
     theirs = seconds(partial(LsiModel, rows, num_topics=100, id2word=words))
     compare("LSA, 100 dimensions", ours, "gensim", theirs, "required 5x")
 

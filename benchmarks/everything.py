@@ -122,7 +122,8 @@ def time_corpus(table: pl.DataFrame, names: list[str]) -> None:
 
 def first_demo() -> None:
     """As after installing: bytecode is compiled, and no kernel is."""
-    start, cache = time.perf_counter(), {"NUMBA_CACHE_DIR": str(Path("kernels").absolute())}
+    start = time.perf_counter()
+    cache = {"NUMBA_CACHE_DIR": str(Path("kernels").absolute())}
     with running("demo", env=os.environ | cache):
         row("the first firth demo", f"{time.perf_counter() - start:.1f} s", "required 45 s")
 

@@ -28,7 +28,8 @@ def scores(
     senses: np.ndarray, rows: np.ndarray, distances: np.ndarray, clusters: np.ndarray
 ) -> list[float]:
     """A token that a model loses is noise, and is given the most frequent sense."""
-    guesses, labels = np.full(len(senses), np.bincount(senses).argmax()), np.zeros(len(senses), int)
+    guesses = np.full(len(senses), np.bincount(senses).argmax())
+    labels = np.zeros(len(senses), int)
     guesses[rows], labels[rows] = vote(nearest_others(distances, 10), senses[rows]), clusters
     return [(guesses == senses).mean(), adjusted_mutual_info_score(senses, labels)]
 

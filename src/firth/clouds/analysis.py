@@ -137,7 +137,8 @@ def _patterns(
 def _origins(cluster: int, members: Ints, texts: Ints, sentences: Ints) -> dict[str, object]:
     """Tell whether a cluster is a habit of one text, or one sentence copied."""
     repeats, spread = np.bincount(sentences[members]), np.bincount(texts[members])
-    repeated, elsewhere = int(repeats[repeats >= _REPETITION].sum()), np.delete(texts, members)
+    repeated = int(repeats[repeats >= _REPETITION].sum())
+    elsewhere = np.delete(texts, members)
     # Where most of the other tokens come from the same text, that tells nothing.
     own = spread.max() >= _ONE_DOCUMENT * len(members)
     own &= 2 * (elsewhere == spread.argmax()).sum() < len(elsewhere)

@@ -205,7 +205,8 @@ class Cloud(Varying):
         tokens = self.tokens.select(
             "id", "cluster", across_models=models, across_resamples=resamples
         )
-        named, jaccard = self.clusters.filter(pl.col("cluster") > 0), pl.col("across_resamples")
+        named = self.clusters.filter(pl.col("cluster") > 0)
+        jaccard = pl.col("across_resamples")
         means = tokens.group_by("cluster").agg(pl.mean("across_models"))
         clusters = (
             named.select("cluster", "name", "size")

@@ -13,11 +13,9 @@ from firth.errors import SettingError
 
 
 def remember(workbench: Workbench) -> None:
-    derived, settings, sample = (
-        workbench.corpus.original.derived,
-        workbench.settings,
-        workbench.sample,
-    )
+    derived = workbench.corpus.original.derived
+    settings = workbench.settings
+    sample = workbench.sample
     concordance, vectors, _ = workbench.supplies
     if concordance is not None:
         derived.fetch("supplies", {"digest": settings.concordance}, lambda: {"lines": concordance})

@@ -230,10 +230,8 @@ def _rows(values: Floats, columns: Ints, counts: Ints, width: int) -> Sparse:
 def _repeats_damped(weights: Floats, words: Ints) -> Floats:
     """Make the weights of a word that recurs in one window add up to the root of their squares."""
     order = np.argsort(words, axis=1, kind="stable")
-    ordered, squares = (
-        np.take_along_axis(words, order, 1),
-        np.take_along_axis(weights, order, 1) ** 2,
-    )
+    ordered = np.take_along_axis(words, order, 1)
+    squares = np.take_along_axis(weights, order, 1) ** 2
     runs = np.cumsum(np.diff(ordered, axis=1, prepend=-2) != 0).reshape(words.shape)
     totals = np.sqrt(np.bincount(runs.ravel(), squares.ravel()))
     damped = np.empty_like(weights)

@@ -41,7 +41,8 @@ def score_models(workbench: Workbench, labels: pl.Series) -> pl.DataFrame:
 
     def score(name: str, rows: Ints, distances: Floats) -> tuple[str, float, float, int]:
         """A token that a model loses is given the most frequent sense."""
-        guesses, known = np.full(len(senses), sizes.argmax()), np.flatnonzero(senses[rows] >= 0)
+        guesses = np.full(len(senses), sizes.argmax())
+        known = np.flatnonzero(senses[rows] >= 0)
         if len(known) > 1:
             neighbours = nearest_others(distances[np.ix_(known, known)], count)
             guesses[rows[known]] = vote(neighbours, senses[rows[known]])

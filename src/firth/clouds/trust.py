@@ -103,7 +103,8 @@ def _across_resamples(
             new = hdbscan(geometry.tree(min_points), min_points).labels
         else:
             new = find_groups(geometry, method, min_points, seed)[0]
-        before, after = one_hot(labels[kept] - 1, labels.max()), one_hot(new - 1, max(new.max(), 1))
+        before = one_hot(labels[kept] - 1, labels.max())
+        after = one_hot(new - 1, max(new.max(), 1))
         shared, sizes = before.T @ after, before.sum(axis=0)
         jaccard = shared / np.maximum(sizes[:, None] + after.sum(axis=0) - shared, 1)
         stays = np.full(len(labels), np.nan)

@@ -60,7 +60,8 @@ class Varying:
         dates fall into periods of `step`. The interval resamples documents, and is missing for a
         group of one.
         """
-        classes, by = self._classes(), by or time_column(self.workbench.target.metadata)
+        classes = self._classes()
+        by = by or time_column(self.workbench.target.metadata)
         parts = [
             classes.table.with_columns(group=pl.lit(name)).hstack(
                 self._shares(classes.rows[own], classes.codes[own], len(classes.table))

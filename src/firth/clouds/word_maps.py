@@ -21,7 +21,8 @@ def map_words(workbench: Workbench, embedding: Embedding, on: str) -> pl.DataFra
     settings, words = workbench.settings, embedding.selection.used_words
     having = np.bincount(embedding.selection.matrix(words).indices)
     chosen = np.argsort(-having, kind="stable")[:MOST_MAPPED]
-    labels, vectors = workbench.labels(words[chosen]), embedding.word_vectors(words[chosen])
+    labels = workbench.labels(words[chosen])
+    vectors = embedding.word_vectors(words[chosen])
     filled = np.flatnonzero(vectors.any(axis=1))
     with parallel.serial_blas():
         distances = cosine_matrix(vectors[filled])

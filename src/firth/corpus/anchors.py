@@ -15,7 +15,8 @@ _TELLING_CHARACTERS = 20
 def anchors_at(corpus: Corpus, positions: Ints) -> pl.DataFrame:
     """Return the document, character span, form and nearest text of each token."""
     stream = corpus.original.stream
-    documents, (starts, _) = stream.documents_at(positions), stream.spans_at(positions)
+    documents = stream.documents_at(positions)
+    starts, _ = stream.spans_at(positions)
     order = np.argsort(starts, kind="stable")
     # Each document is decoded once, from one token to the next.
     opens = np.diff(documents[order], prepend=-1) != 0
@@ -24,10 +25,8 @@ def anchors_at(corpus: Corpus, positions: Ints) -> pl.DataFrame:
     steps = stream.texts_between(*gaps).str.len_chars().cast(pl.Int64)
     walked = pl.DataFrame({"step": steps, "document": documents[order]})
     characters = walked.select(pl.col("step").cum_sum().over("document")).to_series()
-    start, target = (
-        characters.gather(np.argsort(order)),
-        stream.texts_between(*stream.spans_at(positions)),
-    )
+    start = characters.gather(np.argsort(order))
+    target = stream.texts_between(*stream.spans_at(positions))
     lines = cut_lines(stream, positions, _CONTEXT_TOKENS, stream.sentence_around(positions))
     return pl.DataFrame(
         {

@@ -184,10 +184,8 @@ class BuildJob:
             lang, passages = (lang, passages) if lang else _with_language(passages)
             is_tagged = Segmenter.of(lang, self._tagger, model).tagger is not None
             vocabulary, documents = VocabularyBuilder(lang), DocumentsBuilder()
-            digest, shards = (
-                hashlib.sha256(f"{__version__} {lang}".encode()),
-                list[dict[str, Any]](),
-            )
+            digest = hashlib.sha256(f"{__version__} {lang}".encode())
+            shards = list[dict[str, Any]]()
             for contents in self._shards(workshop, passages, lang, is_tagged):
                 entries = {"entries": vocabulary.add(contents.lexicon)}
                 contents.shard.checksums |= save_arrays(shard_folder(data, len(shards)), entries)

@@ -72,16 +72,15 @@ def count_documents(stream: TokenStream, of_entry: Ints, size: int) -> Sparse:
     bounds, blocks = stream.document_bounds, document_blocks(stream)
 
     def count(block: tuple[int, int]) -> tuple[slice, Ints, Ints, Ints]:
-        first, stop = (
-            np.searchsorted(bounds, block[0], side="right") - 1,
-            np.searchsorted(bounds, block[1]),
-        )
+        first = np.searchsorted(bounds, block[0], side="right") - 1
+        stop = np.searchsorted(bounds, block[1])
         edges = np.clip(bounds[first : stop + 1], *block) - block[0]
         return slice(first, stop), *count_segments(
             stream.values_between(*block, of_entry), edges, size
         )
 
-    parts, lengths = list(parallel.stream(count, blocks)), np.zeros(len(bounds) - 1, np.int64)
+    parts = list(parallel.stream(count, blocks))
+    lengths = np.zeros(len(bounds) - 1, np.int64)
     for rows, own, *_ in parts:
         lengths[rows] += own
     columns, counts = (

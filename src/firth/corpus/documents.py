@@ -137,7 +137,8 @@ def in_fragments(
     for positions in word_positions():
         before += np.searchsorted(positions, bounds)
     counts = np.maximum(-(-np.diff(before) // size), 1)
-    parents, numbers = np.repeat(np.arange(len(counts)), counts), join_ranges(0 * counts, counts)
+    parents = np.repeat(np.arange(len(counts)), counts)
+    numbers = join_ranges(0 * counts, counts)
     first_tokens, later = bounds[parents], numbers > 0
     ordinals = before[parents] + numbers * size
     for positions in word_positions():

@@ -173,7 +173,8 @@ def _by_period(column: pl.Series, step: float | None, periods: int) -> Groups:
     starts = np.arange(first, np.nanmax(numbers) + 1) * step
     ends = starts + step - inclusive
     if inclusive:  # so that no period claims years that the corpus lacks
-        starts, ends = np.maximum(starts, np.nanmin(values)), np.minimum(ends, np.nanmax(values))
+        starts = np.maximum(starts, np.nanmin(values))
+        ends = np.minimum(ends, np.nanmax(values))
     names = [
         f"{start:.12g}" if start == end else f"{start:.12g}–{end:.12g}"
         for start, end in zip(starts, ends, strict=True)

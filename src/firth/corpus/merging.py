@@ -42,10 +42,8 @@ def merge(old: Corpus, new: Corpus, data: Path) -> Manifest:
     """Write the data of both. Shards that need no cut are linked, not copied."""
     vocabulary, entries = _vocabulary(old, new)
     shards: list[dict[str, Any]] = []
-    parts, notes = (
-        [],
-        [n for n in old.manifest.notes + new.manifest.notes if not n.startswith(REPEATED)],
-    )
+    parts = []
+    notes = [n for n in old.manifest.notes + new.manifest.notes if not n.startswith(REPEATED)]
     with progress.task("Adding the documents", len(old) + len(new)) as task:
         for run in _runs(old, new):
             places = run.corpus.stream.places[run.start : run.stop].drop("repeats")
@@ -171,10 +169,8 @@ def _vocabulary(old: Corpus, new: Corpus) -> tuple[pl.DataFrame, Ints]:
 
 
 def _wordings(stream: TokenStream, vocabulary: pl.DataFrame) -> Ints:
-    hashes, entries = (
-        vocabulary["norm"].hash().to_numpy(writable=True),
-        np.arange(len(vocabulary), dtype=np.int32),
-    )
+    hashes = vocabulary["norm"].hash().to_numpy(writable=True)
+    entries = np.arange(len(vocabulary), dtype=np.int32)
     bounds = stream.document_bounds
     wordings = np.zeros(len(bounds) - 1, np.uint64)
     for start, stop in document_blocks(stream):

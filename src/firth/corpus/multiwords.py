@@ -123,7 +123,9 @@ def _find(
 
 
 def _patched(shard: Shard, starts: Ints, lengths: Ints, entries: Ints, later_entry: int) -> Shard:
-    words, offsets, size = shard["words"].copy(), shard["starts"].copy(), len(shard["entries"])
+    words = shard["words"].copy()
+    offsets = shard["starts"].copy()
+    size = len(shard["entries"])
     last = starts + lengths - 1
     ends = offsets[last] + shard["widths"][words[last]]
     pairs, pair_of = np.unique(

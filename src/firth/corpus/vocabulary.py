@@ -119,10 +119,8 @@ def number_words(vocabulary: pl.DataFrame, kind: str, lang: str) -> dict[str, An
 
 
 def _usual_classes(vocabulary: pl.DataFrame, of_entry: Ints, size: int) -> Ints:
-    classes, counts = (
-        vocabulary["word_class"].to_physical().to_numpy(),
-        vocabulary["count"].to_numpy(),
-    )
+    classes = vocabulary["word_class"].to_physical().to_numpy()
+    counts = vocabulary["count"].to_numpy()
     best, most = np.zeros(size, np.uint8), np.zeros(size)
     for code in np.flatnonzero(np.bincount(classes)):
         votes = np.bincount(of_entry[classes == code], counts[classes == code], size)

@@ -37,7 +37,8 @@ def listed_words(
     norms: Callable[[pl.Series], pl.Series],
 ) -> Bools:
     """A list names a word by itself, or by the spelling that most of its tokens have."""
-    given, counts = pl.Series(names, dtype=pl.String), vocabulary["count"].to_numpy()
+    given = pl.Series(names, dtype=pl.String)
+    counts = vocabulary["count"].to_numpy()
     is_spelled = vocabulary["norm"].is_in(norms(given).implode()).to_numpy()
     spelled = np.bincount(layer.of_entry, np.where(is_spelled, counts, -counts), len(layer))
     return (spelled > 0) | layer.words.is_in(given.implode()).to_numpy()

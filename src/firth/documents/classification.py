@@ -141,22 +141,16 @@ class Classification(Result):
         folds: int,
         together: str,
     ) -> None:
-        self._documents, self._terms, self._recipe, self._folds, self._together = (
-            documents,
-            terms,
-            recipe,
-            folds,
-            together,
-        )
-        self._rows, self._others = (
-            np.flatnonzero(known & (terms.lengths > 0)),
-            np.flatnonzero(~known),
-        )
+        self._documents = documents
+        self._terms = terms
+        self._recipe = recipe
+        self._folds = folds
+        self._together = together
+        self._rows = np.flatnonzero(known & (terms.lengths > 0))
+        self._others = np.flatnonzero(~known)
         labels = documents[label][self._rows].cast(pl.String)
-        self._names, self._classes = (
-            labels.unique().sort(),
-            labels.rank("dense").to_numpy().astype(np.int64) - 1,
-        )
+        self._names = labels.unique().sort()
+        self._classes = labels.rank("dense").to_numpy().astype(np.int64) - 1
         if len(self._names) < 2:
             raise TooFewTokensError(f"The training documents need two values of {label} or more.")
         if len(self._names) > MOST_CLASSES:
@@ -167,7 +161,8 @@ class Classification(Result):
     @cached_property
     def summary(self) -> pl.DataFrame:
         units, _, chances = self._held_out
-        right, sizes = chances.argmax(axis=1) == self._classes, np.bincount(self._classes)
+        right = chances.argmax(axis=1) == self._classes
+        sizes = np.bincount(self._classes)
         low, high = share_intervals(
             sum_by(units, one_hot(1 - right, 2), units.max() + 1), self._recipe.seed
         )

@@ -25,10 +25,8 @@ class Classifier:
         )
         if self._is_standardised:
             dense = _dense(features)
-            self._centre, self._scale = (
-                dense.mean(axis=0),
-                np.where(np.ptp(dense, axis=0) > 0, dense.std(axis=0), np.inf),
-            )
+            self._centre = dense.mean(axis=0)
+            self._scale = np.where(np.ptp(dense, axis=0) > 0, dense.std(axis=0), np.inf)
         self._model = LogisticRegression(
             C=1 if self._is_standardised else 30, class_weight="balanced", solver="newton-cg"
         )

@@ -53,10 +53,8 @@ class DocumentClusters(Result):
         found = np.argsort(np.argsort(-sizes, kind="stable"))[found]
         sizes, labels = np.sort(sizes)[::-1], np.zeros(len(vectors), np.int64)
         labels[rows] = found + 1
-        sums, words = (
-            sum_by(found, matrix.matrix[rows].astype(float), len(sizes)).toarray(),
-            pl.Series(matrix.columns),
-        )
+        sums = sum_by(found, matrix.matrix[rows].astype(float), len(sizes)).toarray()
+        words = pl.Series(matrix.columns)
         gains = (
             sums / sizes[:, None]
             - (sums.sum(axis=0) - sums) / np.maximum(len(rows) - sizes, 1)[:, None]

@@ -59,7 +59,8 @@ class Factors(Result):
             )
         with parallel.serial_blas():
             loadings = factor_loadings(correlations, count)
-        squares, words = (loadings**2).sum(axis=0), pl.Series(matrix.columns).gather(varying)
+        squares = (loadings**2).sum(axis=0)
+        words = pl.Series(matrix.columns).gather(varying)
         self.settings = {**matrix.settings, "weighting": matrix.weighting, "factors": count}
         self.loadings = pl.DataFrame(
             {

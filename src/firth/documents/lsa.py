@@ -101,7 +101,8 @@ class LSA(Result):
 
     @cached_property
     def dimensions(self) -> pl.DataFrame:
-        words, count = pl.Series(self.matrix.columns), min(_TOP_WORDS, len(self._axes))
+        words = pl.Series(self.matrix.columns)
+        count = min(_TOP_WORDS, len(self._axes))
 
         def end(values: Floats) -> pl.Series:
             best = np.argpartition(-values, count - 1)[:count]

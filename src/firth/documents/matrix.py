@@ -55,10 +55,8 @@ def document_matrix(
     stop_words  all but these, given in the same ways; by default no word is left out
     """
     scheme, corpus = Weighting.named(weighting, tf, base), through(corpus, layer)
-    counting, groups = (
-        Counting.of(layer, n, words, stop_words, corpus.language, corpus.layer(layer)),
-        document_groups(corpus, by, where),
-    )
+    counting = Counting.of(layer, n, words, stop_words, corpus.language, corpus.layer(layer))
+    groups = document_groups(corpus, by, where)
     chosen = groups.codes >= 0
     terms = counting.in_corpus(corpus, chosen)
     rows = corpus.documents.drop("source", "tokens").filter(chosen)

@@ -98,7 +98,8 @@ class Counting:
         given = pl.Series(
             [texts] if isinstance(texts, str) else list(texts), dtype=pl.String
         ).fill_null("")
-        layer, (stream, lexicon) = corpus.layer(self.layer), tokenize_like(corpus, given)
+        layer = corpus.layer(self.layer)
+        stream, lexicon = tokenize_like(corpus, given)
         words = look_up_words(corpus, self.layer, lexicon)
         is_word = np.where(
             words >= 0, layer.is_word[words], (lexicon["word_class"] != "PUNCT").to_numpy()

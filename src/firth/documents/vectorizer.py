@@ -46,26 +46,23 @@ class DocumentVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         seed: int = 0,
     ) -> None:
         self.lang, self.weighting, self.layer, self.n = lang, weighting, layer, n
-        self.min_documents, self.commonest, self.words, self.stop_words = (
-            min_documents,
-            commonest,
-            words,
-            stop_words,
-        )
-        self.tf, self.base, self.dimensions, self.vectors, self.seed = (
-            tf,
-            base,
-            dimensions,
-            vectors,
-            seed,
-        )
+        self.min_documents = min_documents
+        self.commonest = commonest
+        self.words = words
+        self.stop_words = stop_words
+        self.tf = tf
+        self.base = base
+        self.dimensions = dimensions
+        self.vectors = vectors
+        self.seed = seed
 
     def fit(self, texts: Iterable[str], _labels: Any = None) -> "DocumentVectorizer":
         self.fit_transform(texts)
         return self
 
     def fit_transform(self, texts: Iterable[str], _labels: Any = None) -> Any:
-        terms, weighting = self._terms(texts), Weighting.named(self.weighting, self.tf, self.base)
+        terms = self._terms(texts)
+        weighting = Weighting.named(self.weighting, self.tf, self.base)
         recipe = Recipe(
             weighting, self.min_documents, self.commonest, self.dimensions, self.vectors, self.seed
         )

@@ -79,16 +79,12 @@ class Weighting:
     def formula(self, counts: Sparse, length: int, column: int) -> str:
         """Return the calculation of one cell; `counts` is its document's row."""
         assert self.having is not None and self.weights is not None
-        tf, n, df, weight = (
-            int(counts[0, column]),
-            self.documents,
-            self.having[column],
-            self.weights[column],
-        )
-        value, log = (
-            self.apply(counts, np.array([length]))[0, column],
-            "ln" if self.base == "e" else "log10",
-        )
+        tf = int(counts[0, column])
+        n = self.documents
+        df = self.having[column]
+        weight = self.weights[column]
+        value = self.apply(counts, np.array([length]))[0, column]
+        log = "ln" if self.base == "e" else "log10"
         if not tf:
             return "The word is not in the document: 0"
         local = {"raw": f"{tf:,}", "relative": f"{tf:,} / {length:,}", "log": f"(1 + {log} {tf:,})"}

@@ -94,7 +94,8 @@ class ImportedStudy:
         rows = np.flatnonzero(~np.isnan(points[:, 0]))
         if not len(rows):
             raise InputError(f"The folder has no coordinates for the model {model}.")
-        labels, (probability, eps) = np.full(len(points), -1), np.full((2, len(points)), np.nan)
+        labels = np.full(len(points), -1)
+        probability, eps = np.full((2, len(points)), np.nan)
         labels[rows] = 0
         if 2 * MIN_POINTS <= len(rows) <= MOST_CLUSTERED:
             tree = spanning_tree(plane_distances(points[rows])(slice(None)), MIN_POINTS)

@@ -57,10 +57,8 @@ def write_nephovis(
 def _lemma(name: str, study: Study, medoids_only: bool) -> Lemma:
     kept = study.models["is_medoid"] if medoids_only else study.models["group"].is_not_null()
     models, settings = study.model_map.models.filter(kept), study.settings
-    clouds, distances = (
-        study.clouds(models["name"].to_list()),
-        study.model_distances[kept.to_numpy()][:, kept.to_numpy()],
-    )
+    clouds = study.clouds(models["name"].to_list())
+    distances = study.model_distances[kept.to_numpy()][:, kept.to_numpy()]
     maps = parallel.run("Placing the context words", Cloud.word_map, clouds)
     words = pl.concat([own["word"] for own in maps]).unique(maintain_order=True)
     infix = {"tsne": f".tsne.{settings.perplexity:g}", "nmds": ".mds", "umap": ".umap"}[
@@ -120,10 +118,8 @@ def _variables(study: Study, clouds: list[Cloud]) -> pl.DataFrame:
     # Models with the same first-order choices share these columns.
     for name, cloud in {cloud.name.partition(".LENGTH")[0]: cloud for cloud in clouds}.items():
         selection = workbench.embed(cloud.name).selection
-        found, labels = (
-            marks(workbench.contexts, selection),
-            workbench.labels(selection.used_words).to_list(),
-        )
+        found = marks(workbench.contexts, selection)
+        labels = workbench.labels(selection.used_words).to_list()
         cells = [slice(*ends) for ends in pairwise(found.pointers.tolist())]
         words = [list(dict.fromkeys(labels[word] for word in found.words[own])) for own in cells]
         scores = [f"<sup>{weight:.3f}</sup>" * ("PPMIweight" in name) for weight in found.weights]

@@ -54,10 +54,8 @@ def segment(tokens: Tokenized, chosen: Bools) -> Tokenized:
         for run in forms.filter(wanted).to_list()
     ]
     pieces = pl.Series([piece for part in parts for piece in part], dtype=pl.String)
-    first, offsets = (
-        offsets_of(np.array([len(part) for part in parts])),
-        offsets_of(pieces.str.len_bytes().to_numpy()),
-    )
+    first = offsets_of(np.array([len(part) for part in parts]))
+    offsets = offsets_of(pieces.str.len_bytes().to_numpy())
     within = offsets[:-1] - np.repeat(offsets[first[:-1]], np.diff(first))
 
     # Each form is a chunk of one piece, itself; after those come the runs, with their words.

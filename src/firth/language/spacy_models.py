@@ -55,7 +55,8 @@ def words_of(document: Any) -> list[Word]:
     words, last = [], -1
     for place, (token, head) in enumerate(zip(tokens, heads, strict=True)):
         opens = any(document[i].is_sent_start for i in range(last + 1, token.i + 1))
-        lemma, span = token.lemma_.strip() or None, (token.idx, token.idx + len(token))
+        lemma = token.lemma_.strip() or None
+        span = (token.idx, token.idx + len(token))
         step = None if head is None else head - place
         words.append(
             Word(token.text, lemma, token.pos_ or None, *span, opens, step, relations[place])

@@ -61,10 +61,8 @@ def _pieces(chunks: Chunks, distinct: pl.Series) -> tuple[bytes, Ints, Ints]:
     if len(others := np.flatnonzero(~is_plain)):
         cut = distinct.gather(others).str.extract_all(_PIECE)
         pieces, counts = cut.explode(), cut.list.len().to_numpy()
-        offsets, hidden = (
-            offsets_of(pieces.str.len_bytes().to_numpy()),
-            pieces.str.contains(f"^{_INVISIBLE}").to_numpy(),
-        )
+        offsets = offsets_of(pieces.str.len_bytes().to_numpy())
+        hidden = pieces.str.contains(f"^{_INVISIBLE}").to_numpy()
         starts = offsets[:-1] + np.repeat(begins[others] - offsets[offsets_of(counts)[:-1]], counts)
         opens[starts[~hidden]] = True
         data[join_ranges(starts[hidden], (starts + np.diff(offsets))[hidden])] = 32

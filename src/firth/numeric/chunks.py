@@ -30,7 +30,8 @@ def split_chunks(text: bytes) -> Chunks:
     blank, packed = np.empty(most, np.bool_), np.empty(len(text) + 1, np.uint8)
     slots = 1 << max(16, (len(text) // 24).bit_length(), min(len(text), 2**18).bit_length())
     while True:
-        table, keys = np.zeros(slots, np.uint32), np.empty((slots // 2, 3), np.uint64)
+        table = np.zeros(slots, np.uint32)
+        keys = np.empty((slots // 2, 3), np.uint64)
         count, size = _intern(data, eights, table, keys, packed, ids, starts, blank)
         if count >= 0:
             return Chunks(packed[:size].tobytes(), ids[:count], starts[:count], blank[:count])

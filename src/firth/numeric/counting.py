@@ -114,7 +114,9 @@ def count_neighbours(
         return columns[:used], counts[:used]
 
     # Room that is never written to costs no memory.
-    columns, counts, used = np.empty(room[-1], np.int32), np.empty(room[-1], steps.dtype), 0
+    columns = np.empty(room[-1], np.int32)
+    counts = np.empty(room[-1], steps.dtype)
+    used = 0
     for part in parallel.stream(count_block, pairwise(distinct(np.r_[0, cuts, size + 1]))):
         start, used = used, used + len(part[0])
         columns[start:used], counts[start:used] = part
@@ -140,7 +142,8 @@ def _count_rows(
     row_sums: Ints,
 ) -> int:
     width, span = np.uint64(left + right), np.uint64(left)
-    scratch, touched = np.zeros(size + 2, steps.dtype), np.empty(size + 3, np.uint32)
+    scratch = np.zeros(size + 2, steps.dtype)
+    touched = np.empty(size + 3, np.uint32)
     # Two levels of bits put the touched cells in column order.
     fine = np.zeros(size // 64 + 1, np.uint64)
     coarse = np.zeros(len(fine) // 64 + 1, np.uint64)

@@ -52,7 +52,8 @@ class Graph(NamedTuple):
     def groups(self, count: int | None, seed: int) -> Ints:
         """Return labels from 0, for `count` groups or the best number of them."""
         counts = [count] if count else range(2, min(MOST_GROUPS, len(self.weights) // 2) + 1)
-        axes, random = self.coordinates(max(counts) + _SPARE_AXES), np.random.default_rng(seed)
+        axes = self.coordinates(max(counts) + _SPARE_AXES)
+        random = np.random.default_rng(seed)
         found = [
             _spherical_k_means(unit_rows(axes[:, : k + _SPARE_AXES]), k, random) for k in counts
         ]

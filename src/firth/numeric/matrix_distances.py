@@ -18,7 +18,8 @@ def mean_row_distance(stack: Ints, table: Floats, present: Bools) -> Floats:
     """Return the mean Euclidean distance between corresponding rows of `table[stack]`."""
     items, count, _ = stack.shape
     patterns, pattern_of = np.unique(present, axis=0, return_inverse=True)
-    masks, weights = np.ascontiguousarray(patterns.T, np.float64), present.astype(np.float64)
+    masks = np.ascontiguousarray(patterns.T, np.float64)
+    weights = present.astype(np.float64)
 
     def sum_rows(block: slice) -> Floats:
         total, rows, squares = np.zeros((count, count)), *np.empty((2, count, items))

@@ -10,7 +10,9 @@ class Numbering:
     """A key is a row of two 64-bit hashes, which no two different things will share."""
 
     def __init__(self) -> None:
-        self._keys, self._table, self._count = np.zeros((0, 2), np.uint64), np.zeros(0, np.int32), 0
+        self._keys = np.zeros((0, 2), np.uint64)
+        self._table = np.zeros(0, np.int32)
+        self._count = 0
 
     def __len__(self) -> int:
         return self._count
@@ -20,7 +22,8 @@ class Numbering:
         before, numbers = self._count, np.empty(len(keys), np.int32)
         if before + len(keys) > len(self._keys):
             known, room = self._keys[:before], 1 << (before + len(keys)).bit_length()
-            self._keys, self._table = np.empty((room, 2), np.uint64), np.zeros(2 * room, np.int32)
+            self._keys = np.empty((room, 2), np.uint64)
+            self._table = np.zeros(2 * room, np.int32)
             _number(known, self._table, self._keys, 0, np.empty(before, np.int32))
         self._count = _number(np.ascontiguousarray(keys), self._table, self._keys, before, numbers)
         highest = np.maximum.accumulate(np.r_[before - 1, numbers])

@@ -81,7 +81,8 @@ def gram(rows: Sparse) -> Floats:
 
     def fill(panel: slice) -> None:
         pointers = rows.indptr[panel.start : panel.stop + 1]
-        cells, owners = slice(pointers[0], pointers[-1]), np.arange(len(pointers) - 1)
+        cells = slice(pointers[0], pointers[-1])
+        owners = np.arange(len(pointers) - 1)
         dense = np.zeros((rows.shape[1], len(owners)))
         dense[rows.indices[cells], np.repeat(owners, np.diff(pointers))] = rows.data[cells]
         dense.setflags(write=False)
@@ -138,10 +139,8 @@ def scale_cells(
 ) -> None:
     """Multiply a CSR matrix's columns by `scales`, and then perhaps its rows to length 1."""
     for row in range(len(pointers) - 1):
-        own, columns = (
-            values[pointers[row] : pointers[row + 1]],
-            indices[pointers[row] : pointers[row + 1]],
-        )
+        own = values[pointers[row] : pointers[row + 1]]
+        columns = indices[pointers[row] : pointers[row + 1]]
         square = 0.0
         for cell in range(len(own)):
             own[cell] *= scales[np.uint32(columns[cell])]

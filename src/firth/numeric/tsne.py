@@ -164,7 +164,8 @@ def _sparse_forces(
         own_x, own_y = x[i], y[i]
         pull_x = pull_y = push_x = push_y = total = np.float32(0)
         for cell in range(np.uint32(pointers[i]), np.uint32(pointers[i + 1])):
-            dx, dy = own_x - x[np.uint32(indices[cell])], own_y - y[np.uint32(indices[cell])]
+            dx = own_x - x[np.uint32(indices[cell])]
+            dy = own_y - y[np.uint32(indices[cell])]
             force = values[cell] / (one + dx * dx + dy * dy)
             pull_x += force * dx
             pull_y += force * dy

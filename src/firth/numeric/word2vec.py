@@ -130,7 +130,8 @@ def _learn(
     fresh = -(-negatives // _REUSES)
     targets, drawn = np.zeros(room, np.int64), np.zeros((64, fresh), np.int64)
     rates = np.zeros(room, np.float32)
-    rows, mean = np.empty(2 * reaches.max() if len(words) else 0, np.int64), np.zeros(1, np.int64)
+    rows = np.empty(2 * reaches.max() if len(words) else 0, np.int64)
+    mean = np.zeros(1, np.int64)
     errors = np.empty(_OUTPUTS * max(len(rows), 1), np.float32)
     loss, predictions, one = 0.0, 0, spread(1)
     for turn in range(64):
@@ -203,18 +204,12 @@ def _score(
         p = q = r = s = t = u = spread(0)
         for at in range(0, width, LANES):
             x = load(inputs, rows[k] + at)
-            p, q = (
-                add_product(p, x, load(outputs, a + at)),
-                add_product(q, x, load(outputs, b + at)),
-            )
-            r, s = (
-                add_product(r, x, load(outputs, c + at)),
-                add_product(s, x, load(outputs, d + at)),
-            )
-            t, u = (
-                add_product(t, x, load(outputs, e + at)),
-                add_product(u, x, load(outputs, f + at)),
-            )
+            p = add_product(p, x, load(outputs, a + at))
+            q = add_product(q, x, load(outputs, b + at))
+            r = add_product(r, x, load(outputs, c + at))
+            s = add_product(s, x, load(outputs, d + at))
+            t = add_product(t, x, load(outputs, e + at))
+            u = add_product(u, x, load(outputs, f + at))
         scores = total(p), total(q), total(r), total(s), total(t), total(u)
         for j in range(_OUTPUTS):
             # The true word is a negative sample with its sign turned.

@@ -58,7 +58,8 @@ def _lines(axes: "Axes", chart: Lines) -> None:
         axes.set_xticks(ticks, names, rotation=40 * slanted, ha="right" if slanted else "center")
     series = table.partition_by("series", as_dict=True)
     for number, ((name,), own) in enumerate(series.items()):
-        (colour, marker), x = cluster_style(number + 1), own["x"].to_numpy().astype(float)
+        colour, marker = cluster_style(number + 1)
+        x = own["x"].to_numpy().astype(float)
         x += chart.apart * (number - (len(series) - 1) / 2) * min(0.1, 0.7 / len(series))
         if "low" in own and chart.apart:
             axes.vlines(x, own["low"].to_numpy(), own["high"].to_numpy(), color=colour, linewidth=1)

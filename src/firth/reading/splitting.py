@@ -51,11 +51,9 @@ def _under_headings(blocks: Iterable[str], reading: Reading) -> Iterator[tuple[i
             if (stripped := line.strip()) and (found := begins(stripped) or begins(line)):
                 reading.used.add("headings")
                 yield number, heading, block[start:place]
-                number, heading, start = (
-                    number + 1,
-                    {"heading": stripped[:200], **found.groupdict()},
-                    place,
-                )
+                number = number + 1
+                heading = {"heading": stripped[:200], **found.groupdict()}
+                start = place
             place += len(line) + 1
         yield number, heading, block[start:]
 

@@ -25,10 +25,8 @@ from firth.reading.word_lines import (
 MARKUP = r"<(?:[!?].*|/?[A-Za-z_][\w.:-]*(?: [^\t]*)?/?)>[ \t]*"
 
 _DOCUMENTS = ("doc", "text", "document", "artikel", "article", "file")
-_SENTENCES, _PARAGRAPHS = (
-    ("s", "sentence", "sent", "seg", "u"),
-    ("p", "paragraph", "head", "div", "lg", "sp"),
-)
+_SENTENCES = ("s", "sentence", "sent", "seg", "u")
+_PARAGRAPHS = ("p", "paragraph", "head", "div", "lg", "sp")
 _COLUMN_NAMES = {
     **dict.fromkeys(["word", "form", "token"], "word"),
     **dict.fromkeys(["tag", "pos", "upos"], "tag"),
@@ -78,13 +76,11 @@ class _Splitter:
         )
         self._marks = re.compile(rf"\n<(/?)({names})( [^\t\n]*)?>[ \t]*(?=\n|$)")
         self._attributes: dict[str, dict[str, object]] = {}
-        self._name, self._opens, self._line, self._documents, self._units = (
-            reading.name,
-            True,
-            1,
-            0,
-            0,
-        )
+        self._name = reading.name
+        self._opens = True
+        self._line = 1
+        self._documents = 0
+        self._units = 0
         for name, attributes in re.findall(
             r"^<([\w.:-]+) ([^\t\n]*=[^\t\n]*)>", sample[:200_000], re.MULTILINE
         ):
@@ -213,7 +209,8 @@ def parse_vertical(passages: Sequence[Passage], columns: tuple[str, ...]) -> tup
         given(entries["tag"]) if "tag" in used else None,
     )
 
-    paragraphs, sentences = source.after(rows, lines_of(*_PARAGRAPHS)), lines_of(*_SENTENCES)
+    paragraphs = source.after(rows, lines_of(*_PARAGRAPHS))
+    sentences = lines_of(*_SENTENCES)
     gaps = np.where(
         paragraphs, BLANK_LINE, np.where(source.after(rows, lines_of("g")), NO_GAP, SPACE)
     )

@@ -80,11 +80,9 @@ class ImportedQuestions:
     def cloud(self, options: Json, model: str) -> Json:
         study, key, name = self._model(options, model)
         points, labels, probability, eps = study.cloud(key, name)
-        listed, words, lines = (
-            study.context_words(name),
-            study.pairs(name)[2].to_list(),
-            study.lines(name),
-        )
+        listed = study.context_words(name)
+        words = study.pairs(name)[2].to_list()
+        lines = study.lines(name)
         places = {word: place for place, word in enumerate(words)}
         # The files do not say which bold word is which context word, so each has its own cell.
         cells = [
@@ -212,7 +210,8 @@ class ImportedQuestions:
         def table(names: list[str]) -> pl.DataFrame:
             pairs = [study.pairs(self._model(options, name)[2]) for name in names]
             flat = pl.concat([words.gather(numbered) for _, numbered, words in pairs])
-            numbered, words = flat.rank("dense").to_numpy() - 1, flat.unique().sort()
+            numbered = flat.rank("dense").to_numpy() - 1
+            words = flat.unique().sort()
             return contrast_words(
                 np.concatenate([tokens for tokens, *_ in pairs]), numbered, words, chosen
             )

@@ -81,11 +81,9 @@ def _in_window(
     window: Window,
     margins: str,
 ) -> pl.DataFrame:
-    layer, chosen, hits = (
-        corpus.layer(name),
-        matching_documents(corpus, where),
-        search(corpus, word, name, where),
-    )
+    layer = corpus.layer(name)
+    chosen = matching_documents(corpus, where)
+    hits = search(corpus, word, name, where)
     counts = count_around(corpus.stream, layer.of_entry, *hits, window, len(layer))
     frequencies = sums = layer_counts(corpus, layer, chosen)
     if margins == "matrix":

@@ -102,10 +102,8 @@ def difference(
 def _on_two(first: Floats, second: Floats, seed: int) -> list[Test]:
     from scipy import stats
 
-    welch, ranks = (
-        stats.ttest_ind(first, second, equal_var=False),
-        stats.mannwhitneyu(first, second),
-    )
+    welch = stats.ttest_ind(first, second, equal_var=False)
+    ranks = stats.mannwhitneyu(first, second)
     both, gap = np.r_[first, second], first.mean() - second.mean()
     pooled = np.sqrt((first.var() * len(first) + second.var() * len(second)) / (len(both) - 2))
     dealt = permutations(

@@ -100,10 +100,8 @@ def zipf(
     corpus: Corpus, *, layer: str = "norm", where: str | None = None, by: By | None = None
 ) -> pl.DataFrame:
     """Return rank, word and count."""
-    table, rank = (
-        frequencies(corpus, layer=layer, where=where, by=by),
-        pl.int_range(1, pl.len() + 1),
-    )
+    table = frequencies(corpus, layer=layer, where=where, by=by)
+    rank = pl.int_range(1, pl.len() + 1)
     return table.insert_column(
         int(by is not None), (rank if by is None else rank.over("group")).alias("rank")
     )

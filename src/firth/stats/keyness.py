@@ -58,7 +58,8 @@ def keywords(
     require_choice("test", test, TESTS)
     require_choice("correction", correction, CORRECTIONS)
     corpus, n = through(corpus, layer), require_whole("n", n, 1, LONGEST_NGRAM)
-    words, groups = corpus.layer(layer), document_groups(corpus, by, where, two=True)
+    words = corpus.layer(layer)
+    groups = document_groups(corpus, by, where, two=True)
     min_count, inside = require_whole("min_count", min_count, 1), groups.codes >= 0
     stopped = stopped_words(corpus, words, stop_words)
     if n == 1 and test != "permutation":

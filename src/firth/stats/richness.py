@@ -80,10 +80,8 @@ def _in_samples(text: Ints, bounds: Ints, sample: int, size: int) -> Ints:
     """Return each group's mean types, hapaxes and summed squares over its whole samples."""
     samples = np.diff(bounds) // sample
     # Each group's last segment is what is left over.
-    owners, numbers = (
-        np.repeat(np.arange(len(samples)), samples + 1),
-        join_ranges(0 * samples, samples + 1),
-    )
+    owners = np.repeat(np.arange(len(samples)), samples + 1)
+    numbers = join_ranges(0 * samples, samples + 1)
     types, _, counts = count_segments(
         text, np.r_[bounds[owners] + numbers * sample, len(text)], size
     )

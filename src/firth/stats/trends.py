@@ -38,7 +38,8 @@ def trend(
     """
     from scipy.special import gammaincinv
 
-    corpus, smooth = through(corpus, layer), require_whole("smooth", smooth, 0, 1000)
+    corpus = through(corpus, layer)
+    smooth = require_whole("smooth", smooth, 0, 1000)
     groups = document_groups(
         corpus, by or time_column(corpus.documents), where, step, periods=_PERIODS
     )

@@ -46,7 +46,8 @@ class Examinee:
         return ask[judgements.kind](judgements.table)
 
     def _pairs(self, table: pl.DataFrame) -> list[Outcome]:
-        cosines, human = self._cosines(table["word"], table["other"]), table["score"].to_numpy()
+        cosines = self._cosines(table["word"], table["other"])
+        human = table["score"].to_numpy()
         return [Outcome(name, name.lower(), cosines, human) for name in ("Spearman", "Pearson")]
 
     def _choices(self, table: pl.DataFrame) -> list[Outcome]:
@@ -120,7 +121,8 @@ class Examinee:
 
     def _cosines(self, words: pl.Series, others: pl.Series) -> Floats:
         first, second = self._places(words), self._places(others)
-        known, cosines = np.flatnonzero((first >= 0) & (second >= 0)), np.full(len(words), np.nan)
+        known = np.flatnonzero((first >= 0) & (second >= 0))
+        cosines = np.full(len(words), np.nan)
         for block in parallel.blocks(
             len(known), _CELLS_A_BLOCK // self._vectors.array.shape[1] + 1
         ):

@@ -132,10 +132,8 @@ def window_sums(
         return _window_sums(
             corpus.stream, layer, layer_counts(corpus, layer, documents), window, documents
         )
-    key, arguments = (
-        {"layer": layer.name, "window": window},
-        (corpus.stream, layer, layer.counts, window, None),
-    )
+    key = {"layer": layer.name, "window": window}
+    arguments = (corpus.stream, layer, layer.counts, window, None)
     return corpus.derived.fetch("margins", key, lambda: {"sums": _window_sums(*arguments)})["sums"]
 
 

@@ -77,7 +77,8 @@ def vector_shifts(first: WordVectors, second: WordVectors, *, min_count: int = 2
     the shift less the median of the words of like frequency. The first hundred get their nearest
     words in each set.
     """
-    aligned, (ours, theirs) = align_vectors(second, first), _shared(first.words, second.words)
+    aligned = align_vectors(second, first)
+    ours, theirs = _shared(first.words, second.words)
     filled = (first.lengths[ours] > 0) & (second.lengths[theirs] > 0)
     ours, theirs = ours[filled], theirs[filled]
     table = pl.DataFrame(

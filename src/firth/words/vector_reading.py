@@ -147,7 +147,8 @@ def _text_rows(block: bytes, line: int, width: int, source: Source) -> Rows:
     words = [word.rstrip(" \t") or word for word in _words(block, starts[:failed], ends[:failed])]
     for row in (row for row, word in enumerate(words) if " " in word or "\t" in word):
         # "route 66" and "web 2.0" are words; a piece written like the next number is a number.
-        extra, following = words[row].split()[-1:], block[ends[row] : stops[row]].split()[0]
+        extra = words[row].split()[-1:]
+        following = block[ends[row] : stops[row]].split()[0]
         decimals = re.fullmatch(r"[-+]?\d*\.(\d+)(?:[eE][-+]?\d+)?", "".join(extra))
         if decimals and len(decimals[1]) >= min(3, len(following.partition(b".")[2])):
             failed, problem = row, "too many numbers; expected"
