@@ -227,5 +227,34 @@ def test_dates_in_any_usual_spelling(corpus_of, dates):
 def test_ambiguous_dates_cannot_be_ordered(corpus_of):
     corpus = corpus_of({"a.csv": "date,text\n04/03/1901,one word\n02/01/1950,two words\n"})
     assert len(firth.frequencies(corpus, where="date like '%1950'")) == 2
-    with pytest.raises(firth.FirthError, match="day or the month could come first"):
+    with pytest.raises(firth.FirthError, match="cannot order with certainty"):
         firth.frequencies(corpus, where="date >= '1920-01-01'")
+
+
+def test_a_column_may_mix_spellings_of_dates(corpus_of):
+    dates = ["March 4th, 1861", "4/30/1789", "1933-03-04", "Sept. 3, 1939"]
+    corpus = corpus_of({"a.tsv": "date\ttext\n" + "".join(f"{d}\tone word\n" for d in dates)})
+    expected = ["1861-03-04", "1789-04-30", "1933-03-04", "1939-09-03"]
+    assert list(map(str, corpus.documents["date"])) == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "dates"),
+    [
+        ("date", ["c. 1961", "1861", "n.d.", "1889-03"]),
+        ("fecha", ["2 de mayo de 1961", "4 de marzo de 1861", "", "1 de mayo de 1889"]),
+        ("given", ["1/2/1961", "3/4/1861", "", "3/4/1889"]),
+        ("year", ["1961?", "1861", "unknown", "1889-90"]),
+        ("created_at", ["1961-03-04T10:00:00Z", "1861-03-04 10:00", "", "1889-03-04 11:00"]),
+    ],
+)
+def test_dates_that_stay_text_still_give_their_years(corpus_of, name, dates):
+    corpus = corpus_of({"a.tsv": f"{name}\ttext\n" + "".join(f"{d}\tone word\n" for d in dates)})
+    assert firth.trend(corpus, "word")["group"].to_list() == ["1861", "1889", "1961"]
+    assert firth.concordance(corpus, "word", where="year < 1900")[name].to_list() == dates[1::2]
+
+
+def test_time_stamps_are_grouped_by_their_days(corpus_of):
+    rows = "".join(f"2020-03-0{day}T1{day}:00:00Z,one word\n" for day in (2, 1))
+    corpus = corpus_of({"a.csv": f"created_at,text\n{rows}"})
+    assert firth.trend(corpus, "word")["group"].to_list() == ["2020-03-01", "2020-03-02"]

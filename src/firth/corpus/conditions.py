@@ -6,7 +6,7 @@ from datetime import datetime
 import polars as pl
 
 from firth.errors import SettingError
-from firth.reading.metadata import require_ordered
+from firth.reading.dates import require_ordered
 
 _TEXT = r"'(?:[^']|'')*'"
 QUOTED = re.compile(rf'{_TEXT}|"[^"]*"')
@@ -118,5 +118,6 @@ def _not_numbers(column: pl.Series) -> str:
     example = f", such as {odd[0][:40]!r}" if len(odd) else ""
     return (
         f"The column {column.name} holds text{example}, and cannot be compared with a number. "
-        "Correct its values, or put the number in quotes to compare alphabetically."
+        "For dates, compare year. Otherwise correct its values, or put the number in quotes to "
+        "compare alphabetically."
     )

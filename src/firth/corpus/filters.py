@@ -8,6 +8,7 @@ from firth.corpus.conditions import QUOTED, to_sql
 from firth.corpus.corpus import Corpus
 from firth.errors import SettingError
 from firth.numeric.arrays import Bools
+from firth.reading.dates import years_of
 
 _LISTED_VALUES = 8
 
@@ -42,12 +43,21 @@ def matching_rows(documents: pl.DataFrame, where: str, *, negated: bool = False)
     return chosen.fill_null(False).to_numpy()
 
 
+def date_column(table: pl.DataFrame) -> str | None:
+    """Return the column that says when a document was written, if there is one."""
+    names = sorted(table.columns, key=lambda name: (name != "year", name != "date"))
+    for column in (table[name] for name in names if name not in ("id", "source", "parent")):
+        is_number = column.dtype.is_numeric() and column.name in ("year", "date")
+        if is_number or years_of(column) is not None:
+            return column.name
+    return "decade" if "decade" in table else None
+
+
 def with_year(table: pl.DataFrame) -> pl.DataFrame:
-    """Where documents have a date and no year, `year` is the year of that date."""
-    dates = [name for name, kind in table.schema.items() if kind in (pl.Date, pl.Datetime)]
-    if "year" in table or not dates:
-        return table
-    return table.with_columns(year=pl.col("date" if "date" in dates else dates[0]).dt.year())
+    """Where documents have only a date, or a year in words, `year` is a number all the same."""
+    name = "year" if "year" in table else date_column(table)
+    years = None if name is None else years_of(table[name])
+    return table if years is None else table.with_columns(year=years)
 
 
 def _values(column: pl.Series) -> str:

@@ -7,10 +7,10 @@ import numpy as np
 import polars as pl
 
 from firth.corpus.conditions import text_literal
-from firth.corpus.filters import matching_rows, with_year
+from firth.corpus.filters import date_column, matching_rows, with_year
 from firth.errors import SettingError, require_number
 from firth.numeric.arrays import Ints
-from firth.reading.metadata import require_ordered
+from firth.reading.dates import years_of
 
 # A column; a condition, which is set against the rest; or several conditions.
 By = str | Sequence[str]
@@ -49,8 +49,6 @@ def groups_of(
     column = _column(table, by)
     is_time = column is not None and (column.dtype.is_numeric() or column.dtype.is_temporal())
     if step is not None and not is_time:
-        if column is not None:
-            require_ordered(column)
         raise SettingError("step is the width of a period. It needs a column of numbers or dates.")
     if column is None:
         return _by_conditions(table, as_by(by))
@@ -78,8 +76,6 @@ def two_groups(table: pl.DataFrame, by: By) -> Groups:
             return Groups(names, codes, True, [_test(column, sign, middle) for sign in ("<", ">=")])
     groups = groups_of(table, by)
     if len(groups.names) != 2:
-        if column is not None:
-            require_ordered(column)
         name, listed = "party" if column is None else column.name, ", ".join(groups.names[:6])
         raise SettingError(
             f"This compares two groups, and there are {len(groups.names):,}: {listed}. Give two "
@@ -114,11 +110,8 @@ def whole_texts(table: pl.DataFrame, fallback: str = "id") -> Ints:
 
 
 def time_column(table: pl.DataFrame) -> str:
-    """Return the column that says when a document was written."""
-    dates = [name for name, kind in table.schema.items() if kind in (pl.Date, pl.Datetime)]
-    for name in ("year", "date", *dates, "decade"):
-        if name in table:
-            return name
+    if name := date_column(table):
+        return name
     raise SettingError(
         "The documents have no year or date. Say by which column or conditions to group them. "
         f"The columns are: {', '.join(table.columns)}."
@@ -147,6 +140,11 @@ def _column(table: pl.DataFrame, by: By) -> pl.Series | None:
     if name.lower() not in known:
         raise SettingError(f"There is no column {name}. The columns are: {', '.join(known)}.")
     column = table[known[name.lower()]]
+    if column.dtype == pl.String and (years := years_of(column)) is not None:
+        days = column.str.head(10).str.to_date("%Y-%m-%d", strict=False)
+        # Under the name year, a condition finds the same numbers.
+        years = years.alias("year") if column.name == date_column(table) else years
+        column = days if days.count() == column.count() else years
     column = column.fill_nan(None) if column.dtype.is_float() else column
     if not column.count():
         raise SettingError(f"The column {name} is empty. Choose another.")

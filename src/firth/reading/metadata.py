@@ -6,13 +6,11 @@ from datetime import datetime
 
 import polars as pl
 
-from firth.errors import SettingError
+from firth.reading.dates import date_readings
 
 # "007" would not survive as a number, so it stays text.
 _WHOLE = r"^(?:0|-?[1-9][0-9]{0,17})$"
 _DECIMAL = r"^-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]+(?:[eE][-+][0-9]{1,2})?)?$"
-_DATE = r"^(?:[0-9]{4} \w{1,2} \w{1,2}|\w{1,9} \w{1,9} [0-9]{4})$"
-_DATE_ORDERS = ("%Y %m %d", "%d %m %Y", "%m %d %Y", "%d %B %Y", "%B %d %Y", "%d %b %Y", "%b %d %Y")
 _LONGEST_VALUE = 40
 _MISSING = ["", "NA", "N/A", "n/a", "NaN", "#N/A", "#DIV/0!", "#VALUE!", "#REF!"]
 
@@ -61,26 +59,6 @@ def with_types(column: pl.Series) -> pl.Series:
         return values.str.to_lowercase() == "true"
     readings = date_readings(values)
     return readings[0] if len(readings) == 1 else column.replace("", None)
-
-
-def date_readings(column: pl.Series) -> list[pl.Series]:
-    """Return the different ways in which all of a text column can be read as dates."""
-    values = column.str.strip_chars().replace(_MISSING, None).str.replace_all(r"[-/., ]+", " ")
-    readings: list[pl.Series] = []
-    for order in _DATE_ORDERS if values.count() and values.str.contains(_DATE).all() else ():
-        dates = values.str.to_date(order, strict=False)
-        if dates.count() == values.count() and not any(map(dates.equals, readings)):
-            readings.append(dates)
-    return readings
-
-
-def require_ordered(column: pl.Series) -> None:
-    """Dates that were left as text would be ordered by their first digits."""
-    if column.dtype == pl.String and date_readings(column):
-        raise SettingError(
-            f"The column {column.name} has dates such as {column.drop_nulls()[0]}, in which the "
-            "day or the month could come first. Write them like 1901-03-14, and build again."
-        )
 
 
 def free_names(names: Iterable[str], taken: Collection[str]) -> dict[str, str]:
