@@ -7,13 +7,13 @@ WEB := $(shell git ls-files web 2>/dev/null)
 TORCH := 2.13.0
 MODELS := en_core_web_sm es_core_news_md
 
-.PHONY: demo test lint browser benchmarks
+.PHONY: demo test lint docs browser benchmarks
 
 # DEMO takes options of `firth demo`, such as DEMO=--no-browser.
 demo: $(SCRIPT)
 	$(BIN)/firth demo $(DEMO)
 
-test: lint browser .venv/models
+test: lint docs browser .venv/models
 	$(BIN)/pytest -n 2 --dist loadfile
 
 lint: .venv/dev $(SCRIPT)
@@ -22,6 +22,9 @@ lint: .venv/dev $(SCRIPT)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	cd web && npm run --silent check
+
+docs: .venv/dev
+	$(BIN)/mkdocs build
 
 benchmarks: .venv/dev $(SCRIPT) browser
 	for name in $(or $(ONLY),everything study corpus readers scale explorer senses change vectors growth faults); do $(BIN)/python benchmarks/$$name.py || exit 1; done

@@ -5,7 +5,10 @@ import shlex
 import shutil
 from pathlib import Path
 
+import polars as pl
 import pytest
+
+import firth
 
 TUTORIALS = Path(__file__).parents[1] / "docs" / "tutorials"
 
@@ -28,6 +31,48 @@ def follow(run):
         return names, printed
 
     return follow_page
+
+
+@pytest.fixture(scope="module")
+def built_demo(tmp_path_factory):
+    return firth.demo_corpus(tmp_path_factory.mktemp("demo")).path
+
+
+@pytest.fixture
+def demo(built_demo, tmp_path):
+    shutil.copytree(built_demo, tmp_path / built_demo.name)
+
+
+def test_the_uses_of_a_word(follow, demo):
+    names, printed = follow("occurrences")
+    assert "“the Soviet Union”" in printed and "labor" in printed and "first_use" in printed
+    shares = names["senses"].shares().filter(sense="USSR")
+    assert shares.sort("share")["group"][-1] == "1950–1999"
+    assert all(Path(name).stat().st_size for name in ("union.pdf", "change.pdf", "senses.xlsx"))
+
+
+def test_words_and_their_company(follow, demo):
+    names, printed = follow("words")
+    assert "war on poverty" in printed and re.search(r"(?m)^cold ", printed)
+    assert "army" in names["vectors"].similar("navy")["word"]
+    assert names["vectors"].odd_one_out(["army", "navy", "troops", "wheat"])["word"][0] == "wheat"
+
+
+def test_comparing_documents(follow, demo):
+    names, printed = follow("documents")
+    assert names["found"]["president"][0] == "Abraham Lincoln"
+    accuracy, *_, baseline, _, _ = map(float, printed.split("features")[-1].split()[:7])
+    assert accuracy > baseline + 0.15
+
+
+def test_a_chinese_novel(follow, shared):
+    shutil.copytree(shared / "data/texts/zh", "novels")
+    names, _ = follow("chinese")
+    assert "寶玉" in names["words"]["word"].head(10)
+    assert {"寶釵", "寶玉", "林黛玉"} & set(names["vectors"].similar("黛玉")["word"])
+    books = names["space"].documents.group_by("parent").agg(pl.median("dimension_2"))
+    assert books["dimension_2"].product() < 0
+    assert names["cloud"].tokens["cluster"].max() > 1
 
 
 def test_the_federalist(follow, shared):

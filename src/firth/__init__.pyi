@@ -11,6 +11,7 @@ from .corpus.layers import add_layer as add_layer
 from .corpus.layers import remove_layer as remove_layer
 from .corpus.matrix import LabelledMatrix as LabelledMatrix
 from .dask_cluster import on_cluster as on_cluster
+from .demo import demo_corpus as demo_corpus
 from .documents.classification import classify as classify
 from .documents.classification import compare_normalizations as compare_normalizations
 from .documents.clustering import cluster_documents as cluster_documents

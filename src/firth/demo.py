@@ -2,6 +2,7 @@
 
 import csv
 import json
+import os
 import re
 from importlib.util import find_spec
 from pathlib import Path
@@ -22,8 +23,9 @@ CREDIT = (
 _BRACKETED = re.compile(r" ?\[[^\[\]]{0,400}\]")
 
 
-def demo_corpus(folder: Path) -> Corpus:
-    """Open the demo corpus in `folder`, building it the first time."""
+def demo_corpus(folder: str | os.PathLike[str] = ".") -> Corpus:
+    """Open the State of the Union messages in `folder`, building their corpus the first time."""
+    folder = Path(folder)
     if is_corpus(folder / f"{NAME}.firth"):
         return load(folder / f"{NAME}.firth")
     with TemporaryDirectory() as temporary:

@@ -18,6 +18,8 @@ REFERENCES = {
     "Greenacre 1984": "Theory and Applications of Correspondence Analysis. Academic Press.",
     "Gries 2008": "Dispersions and adjusted frequencies in corpora. International Journal of Corpus Linguistics 13(4).",
     "Hamilton et al. 2016": "Diachronic word embeddings reveal statistical laws of semantic change. ACL.",
+    "Hennig 2007": "Cluster-wise assessment of cluster stability. Computational Statistics & Data Analysis 52(1).",
+    "Ji et al. 2016": "Parallelizing word2vec in shared and distributed memory. arXiv:1604.04661.",
     "Kaiser 1958": "The varimax criterion for analytic rotation in factor analysis. Psychometrika 23(3).",
     "Levy et al. 2015": "Improving distributional similarity with lessons learned from word embeddings. TACL 3.",
     "McCarthy and Jarvis 2010": "MTLD, vocd-D, and HD-D. Behavior Research Methods 42(2).",

@@ -55,3 +55,12 @@ def test_a_keyword_leads_to_its_lines_and_their_document(app, corpus):
 def test_a_link_opens_no_file(app, tmp_path):
     request = {"tool": "delta", "arguments": {"stop_words": str(tmp_path / "secret.txt")}}
     assert "takes no files" in app.page.request.post(f"{app.url}api/report", data=request).text()
+
+
+def test_a_dot_on_the_map_of_documents_opens_its_text(app):
+    app.open(None, page="documents").tab("LSA").button("documents").click()
+    plot = app.settle().plot("Documents")
+    plot.surface.press("ArrowRight")
+    name = app.tooltip.inner_text()
+    plot.surface.press("Enter")
+    expect(app.page.get_by_role("dialog")).to_have_accessible_name(name)

@@ -26,6 +26,7 @@ from firth.numeric.resampling import false_discovery_rates
 from firth.origins import recorded
 
 USUAL_COUNT, MOST_WORDS = 200, 10_000
+_FIRST_COLUMNS = ("word", "occurrences", "excess", "q", "first_use", "second_use")
 _FEWEST_OCCURRENCES = 20  # in each group, for a word to be chosen unasked
 
 
@@ -73,7 +74,8 @@ def rank_words(
         raise TooFewTokensError(f"None of the words can be studied. {table['note'][0]}")
     if groups:
         rates = pl.Series("q", false_discovery_rates(table["p"].to_numpy()))
-        table = table.insert_column(table.get_column_index("p") + 1, rates)
+        first = pl.selectors.by_name(_FIRST_COLUMNS, require_all=False)
+        table = table.with_columns(rates).select(first, ~first)
     table = table.select(
         pl.exclude("note"), note=table.get_column("note", default=pl.lit(None, pl.String))
     )

@@ -84,6 +84,7 @@ class DocumentClusters(Result):
         )
         shown = self.documents[self._rows]
         table = shown.select(
+            "id",
             "cluster",
             label=ids_if_few(shown),
             kind=names.to_series().gather(shown["cluster"] - 1),

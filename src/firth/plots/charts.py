@@ -30,7 +30,10 @@ class Lines(NamedTuple):
 
 
 class Points(NamedTuple):
-    """`table` has label, kind, x and y, the most important first. Unnamed axes mean nothing."""
+    """`table` has label, kind, x and y, the most important first, and for documents their id.
+
+    Unnamed axes mean nothing.
+    """
 
     title: str
     table: pl.DataFrame
@@ -151,7 +154,7 @@ def _neighbours(table: pl.DataFrame) -> Chart:
 
 def _documents(table: pl.DataFrame) -> Chart:
     kind = kinds_of(table.drop("^dimension_[0-9]+$"))
-    shown = table.select(label=ids_if_few(table), kind=kind, x="dimension_1", y="dimension_2")
+    shown = table.select("id", label=ids_if_few(table), kind=kind, x="dimension_1", y="dimension_2")
     return Points("Documents", shown, "dimension 1", "dimension 2")
 
 

@@ -29,7 +29,7 @@ def plot(
         remedy = "Call its own .plot()." if hasattr(result, "plot") else "Give one of its tables."
         raise SettingError(f"firth.plot draws tables, and this is a {name}. {remedy}")
     chart = chart_of(result) if isinstance(result, pl.DataFrame) else result
-    columns = chart.table.select(pl.col(pl.String)).get_columns()
+    columns = chart.table.drop("id", strict=False).select(pl.col(pl.String)).get_columns()
     texts = [
         title or chart.title,
         chart.across,

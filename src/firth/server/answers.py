@@ -15,6 +15,7 @@ from firth.clouds.models import PARAMETERS, GridModel
 from firth.clouds.study import Study
 from firth.clouds.workbench import RECOMMENDED, Workbench
 from firth.corpus.corpus import Corpus
+from firth.corpus.filters import date_column
 from firth.numeric.arrays import Floats
 
 Json: TypeAlias = Any
@@ -60,6 +61,7 @@ def corpus_answer(corpus: Corpus) -> Json:
         "info": corpus.info(),
         "parsed": corpus.is_parsed,
         "metadata": [describe(corpus.documents[name]) for name in corpus.metadata_columns],
+        "dated": date_column(corpus.documents),
         "suggestions": words_to_try(corpus),
         "studies": past_studies(corpus),
         "grid": Grid().to_dict(),

@@ -10,6 +10,7 @@ import polars as pl
 import firth
 from firth.clouds.marking import surroundings
 from firth.corpus.corpus import Corpus
+from firth.documents.lsa import LSA
 from firth.documents.results import Result
 from firth.errors import FirthError, SettingError, require_choice, require_whole
 from firth.exchange.tables import table_text
@@ -86,6 +87,7 @@ class CorpusQuestions(StudyQuestions):
                 "name": name,
                 "rows": len(table),
                 "columns": columns(table[:MOST_ROWS, :_MOST_COLUMNS]),
+                "chart": _chart(table) if isinstance(result, LSA) else None,
             }
             for name, table in _tables(result).items()
         ]

@@ -54,6 +54,8 @@ export interface Corpus {
     notes: string[];
   };
   parsed: boolean;
+  /** The column that says when a document was written. */
+  dated?: string | null;
   /** For a NephoVis folder, which has only studies: the projections of each word. */
   imported?: Record<string, string[]>;
   /** Whether the server was given word vectors. */
@@ -303,13 +305,13 @@ export interface ChartOf {
   logarithmic?: boolean;
   branches?: number[][][];
   table: Partial<
-    Record<"series" | "group" | "label" | "kind", string> &
+    Record<"series" | "group" | "label" | "kind" | "id", string> &
       Record<"x" | "y" | "value" | "low" | "high", number>
   >[];
 }
 
 export interface Report {
-  tables: { name: string; rows: number; columns: Column[] }[];
+  tables: { name: string; rows: number; columns: Column[]; chart: ChartOf | null }[];
   chart: ChartOf | null;
   methods: string;
 }

@@ -8,7 +8,7 @@ const USUAL_COUNT = 50;
 
 export function RankPage({ corpus }: { corpus: Corpus }) {
   const { update } = useApp();
-  const by = useGroups(corpus.metadata, true);
+  const by = useGroups(corpus.metadata, !corpus.dated);
   const [given] = useField("words");
   const words = /^\d*$/.test(given) ? Number(given) || USUAL_COUNT : listOf(given);
   const query = useQuery("rank", { words, by });
@@ -23,7 +23,11 @@ export function RankPage({ corpus }: { corpus: Corpus }) {
   return (
     <main class="card whole">
       <div class="controls">
-        <GroupPicker columns={corpus.metadata} none="none: rank by number of uses" />
+        <GroupPicker
+          columns={corpus.metadata}
+          none="none: rank by number of uses"
+          grouped={!!corpus.dated}
+        />
         <Text name="words" label="Words" hint={`a list, or a number: ${USUAL_COUNT}`} size={30} />
       </div>
       <p class="aside">

@@ -72,20 +72,31 @@ export function Text({ name, label, usual, hint, size }: Props & { hint?: string
 
 const OWN = "(conditions)";
 
+/** Until the user chooses, documents are grouped by their date, if they have one. */
+function useBy(columns: Column[], optional: boolean) {
+  const dated = useApp().corpus?.dated;
+  const usual = columns.find(({ name }) => name === dated) ?? columns[0];
+  const initial = optional ? "" : (usual?.name ?? OWN);
+  return [useField("by", initial)[0], initial];
+}
+
 /** The groups that a GroupPicker holds: a column's name, or conditions. */
 export function useGroups(columns: Column[], optional = false): string[] | null {
-  const [by] = useField("by", optional ? "" : (columns[0]?.name ?? OWN));
+  const [by] = useBy(columns, optional);
   const [conditions] = useField("conditions");
   const parts = by === OWN ? conditions.match(/(?:[^;']|'[^']*'?)+/g) : [by];
   const groups = parts?.map((part) => part.trim()).filter(Boolean);
   return groups?.length ? groups : null;
 }
 
-/** `none` is the title for comparing no groups, if that is a choice. */
-export function GroupPicker({ columns, none }: { columns: Column[]; none?: string }) {
+/** `none` is the title for comparing no groups, if that is a choice: the first, unless `grouped`. */
+export function GroupPicker(props: { columns: Column[]; none?: string; grouped?: boolean }) {
+  const { columns, none, grouped } = props;
+  const [by, initial] = useBy(columns, !!none && !grouped);
   const names = columns.map(({ name }) => name);
-  const [by] = useField("by", none ? "" : (names[0] ?? OWN));
-  const choices = [...(none ? [["", none]] : []), ...names, [OWN, "my own conditions…"]];
+  names.sort((a, b) => +(b === initial) - +(a === initial));
+  const choices = [...names, [OWN, "my own conditions…"]];
+  if (none) choices.splice(grouped ? choices.length : 0, 0, ["", none]);
   return (
     <>
       <Choice name="by" label="Groups" choices={choices} />

@@ -4,6 +4,7 @@ import { max } from "d3-array";
 import { useCallback, useMemo } from "preact/hooks";
 import type { ChartOf } from "../api/types";
 import { shown } from "../format";
+import { useField } from "../parts/Form";
 import { Bars } from "../plot/Bars";
 import { Chart, type Scene } from "../plot/Chart";
 import type { Size } from "../plot/Figure";
@@ -87,7 +88,8 @@ function Points({ chart }: Props) {
       keyEntries: keyEntriesOf(channels, theme),
     };
   }, [chart, table, theme]);
-  const tooltip = (k: number) => <bdi>{table[k].label ?? table[k].kind}</bdi>;
+  const tooltip = (k: number) => <bdi>{table[k].label ?? table[k].id ?? table[k].kind}</bdi>;
+  const [, read] = useField("read");
   return (
     <>
       {across && (
@@ -99,7 +101,7 @@ function Points({ chart }: Props) {
       <Scatter
         name={title}
         selection={NOTHING}
-        onSelect={() => undefined}
+        onSelect={([k, ...others]) => !others.length && read(table[k]?.id ?? "")}
         {...{ tooltip, ...look }}
       />
       <div class="bar foot">

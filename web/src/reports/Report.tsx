@@ -53,14 +53,7 @@ export function Report({ corpus, tool }: { corpus: Corpus; tool: Tool }) {
       {lacking ? (
         <Notice>Fill in “{lacking.label}”.</Notice>
       ) : query?.data ? (
-        <div class="report">
-          <Tables answer={query.data} asked={asked} />
-          {query.data.chart && (
-            <div class="panel">
-              <Drawn chart={query.data.chart} />
-            </div>
-          )}
-        </div>
+        <Tables answer={query.data} asked={asked} />
       ) : (
         <Pending query={query} doing="Working" onWord={null} />
       )}
@@ -77,7 +70,10 @@ const wordsCell = (text: string) => (
 function Tables({ answer, asked }: { answer: Answer; asked: Arguments<"report"> }) {
   const [chosen, setChosen] = useState("");
   const [save, problem] = useSaving();
-  const { name, rows, columns } = answer.tables.find((t) => t.name === chosen) ?? answer.tables[0];
+  const own = answer.tables.find((t) => t.name === chosen) ?? answer.tables[0];
+  const { name, rows, columns } = own;
+  // The two lists of neighbours need the whole width.
+  const chart = asked.tool !== "word_shifts" && (own.chart ?? answer.chart);
   const formulas = columns.find((column) => column.name === "formula")?.values;
   const calculated = (value: string, row: number) =>
     formulas ? <Formula text={String(formulas[row])}>{value}</Formula> : undefined;
@@ -91,29 +87,38 @@ function Tables({ answer, asked }: { answer: Answer; asked: Arguments<"report"> 
   };
   const shown = columns.filter((column) => column.name !== "formula" || asked.tool === "weights");
   return (
-    <ResultTable name={`${asked.tool} ${name}`} key={name} columns={shown} cells={cells}>
-      {answer.tables.length > 1 && (
-        <div class="segments" role="group" aria-label="Tables">
-          {answer.tables.map((table) => (
-            <button
-              key={table.name}
-              aria-pressed={table.name === name}
-              onClick={() => setChosen(table.name)}
-            >
-              {table.name}
-            </button>
-          ))}
+    <div class="report">
+      <ResultTable name={`${asked.tool} ${name}`} key={name} columns={shown} cells={cells}>
+        {answer.tables.length > 1 && (
+          <div class="segments" role="group" aria-label="Tables">
+            {answer.tables.map((table) => (
+              <button
+                key={table.name}
+                aria-pressed={table.name === name}
+                onClick={() => setChosen(table.name)}
+              >
+                {table.name}
+              </button>
+            ))}
+          </div>
+        )}
+        {rows > columns[0].values.length && (
+          <button
+            onClick={() =>
+              save(`${asked.tool} ${name}`, "export_report", { ...asked, table: name })
+            }
+          >
+            Download all {whole(rows)} rows
+          </button>
+        )}
+        <Methods text={answer.methods} />
+        {problem && <span role="alert">{problem}</span>}
+      </ResultTable>
+      {chart && (
+        <div class="panel">
+          <Drawn key={name} chart={chart} />
         </div>
       )}
-      {rows > columns[0].values.length && (
-        <button
-          onClick={() => save(`${asked.tool} ${name}`, "export_report", { ...asked, table: name })}
-        >
-          Download all {whole(rows)} rows
-        </button>
-      )}
-      <Methods text={answer.methods} />
-      {problem && <span role="alert">{problem}</span>}
-    </ResultTable>
+    </div>
   );
 }

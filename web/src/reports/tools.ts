@@ -183,7 +183,7 @@ export function toolsOf(corpus: Corpus) {
         ...spelled,
       ],
     },
-    Neighbours: {
+    Shifts: {
       tool: "word_shifts",
       about: "The words whose nearest words differ most between two groups.",
       controls: [groups, layers("norm")],

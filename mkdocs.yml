@@ -1,0 +1,41 @@
+site_name: Firth
+strict: true
+use_directory_urls: false  # so that the site opens from a folder too
+theme:
+  name: readthedocs
+  highlightjs: false  # it would be loaded from the network
+hooks: [docs/reference.py]
+exclude_docs: |
+  *.py
+  __pycache__/
+validation:
+  omitted_files: warn
+  anchors: warn
+nav:
+  - index.md
+  - Tutorials:
+      - tutorials/occurrences.md
+      - tutorials/words.md
+      - tutorials/documents.md
+      - tutorials/chinese.md
+      - tutorials/federalist.md
+      - tutorials/poets.md
+  - Guide:
+      - corpora.md
+      - explorer.md
+      - studies.md
+      - senses.md
+      - statistics.md
+      - vectors.md
+      - documents.md
+      - scale.md
+      - publishing.md
+      - coming-from.md
+  - Reference:
+      - commands.md
+      - api.md
+      - method.md
+      - benchmarks.md
+      - limits.md
+      - store.md
+      - architecture.md
