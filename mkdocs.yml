@@ -4,6 +4,7 @@ use_directory_urls: false  # so that the site opens from a folder too
 theme:
   name: readthedocs
   highlightjs: false  # it would be loaded from the network
+extra_css: [style.css]
 hooks: [docs/reference.py]
 exclude_docs: |
   *.py

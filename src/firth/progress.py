@@ -78,7 +78,9 @@ class TerminalWatcher:
             if console.is_jupyter or not console.is_terminal:
                 if task.label not in self._logged:
                     self._logged.add(task.label)
-                    print(f"{task.label}...", file=sys.stderr, flush=True)
+                    # A notebook shows standard error in red, like a failure.
+                    stream = sys.stdout if console.is_jupyter else sys.stderr
+                    print(f"{task.label}...", file=stream, flush=True)
                 return
             if self._display is None:
                 self._display = progress.Progress(

@@ -258,3 +258,11 @@ def test_time_stamps_are_grouped_by_their_days(corpus_of):
     rows = "".join(f"2020-03-0{day}T1{day}:00:00Z,one word\n" for day in (2, 1))
     corpus = corpus_of({"a.csv": f"created_at,text\n{rows}"})
     assert firth.trend(corpus, "word")["group"].to_list() == ["2020-03-01", "2020-03-02"]
+
+
+@pytest.mark.parametrize("dates", [("12117", "22301"), ("1861-03-04", "22301", "1889-03-04")])
+def test_a_spreadsheets_day_numbers_are_not_taken_for_years(corpus_of, dates):
+    corpus = corpus_of({"a.csv": "date,text\n" + "".join(f"{d},one word\n" for d in dates)})
+    for options in ({}, {"where": "date > 1900", "by": "id"}):
+        with pytest.raises(firth.FirthError, match="seem to count days"):
+            firth.trend(corpus, "word", **options)

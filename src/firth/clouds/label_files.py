@@ -64,7 +64,7 @@ def read_labels(
 
 
 def clean_labels(labels: pl.Series) -> pl.Series:
-    texts = labels.cast(pl.String).str.normalize("NFC").str.replace_all(r"\s+", " ")
+    texts = labels.cast(pl.String).str.normalize("NFC").str.replace_all(r"[\s\p{Cc}]+", " ")
     return texts.str.strip_chars().replace("", None)
 
 

@@ -6,7 +6,7 @@ from datetime import datetime
 import polars as pl
 
 from firth.errors import SettingError
-from firth.reading.dates import require_ordered
+from firth.reading.dates import require_no_day_numbers, require_ordered
 
 _TEXT = r"'(?:[^']|'')*'"
 QUOTED = re.compile(rf'{_TEXT}|"[^"]*"')
@@ -35,6 +35,7 @@ def to_sql(where: str, table: pl.DataFrame) -> str:
     for name in table.columns:
         column = re.escape(f'"{name}"')
         if re.search(rf"(?i){column}\s*(?:<(?!>)|>|between|not between)", condition):
+            require_no_day_numbers(table[name])
             require_ordered(table[name])
     return _TEST.sub(lambda test: _spelled_out(test, table), condition)
 

@@ -8,7 +8,7 @@ from firth.corpus.conditions import QUOTED, to_sql
 from firth.corpus.corpus import Corpus
 from firth.errors import SettingError
 from firth.numeric.arrays import Bools
-from firth.reading.dates import years_of
+from firth.reading.dates import require_no_day_numbers, years_of
 
 _LISTED_VALUES = 8
 
@@ -56,7 +56,10 @@ def date_column(table: pl.DataFrame) -> str | None:
 def with_year(table: pl.DataFrame) -> pl.DataFrame:
     """Where documents have only a date, or a year in words, `year` is a number all the same."""
     name = "year" if "year" in table else date_column(table)
-    years = None if name is None else years_of(table[name])
+    if name is None:
+        return table
+    require_no_day_numbers(table[name])
+    years = years_of(table[name])
     return table if years is None else table.with_columns(year=years)
 
 

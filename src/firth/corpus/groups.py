@@ -10,7 +10,7 @@ from firth.corpus.conditions import text_literal
 from firth.corpus.filters import date_column, matching_rows, with_year
 from firth.errors import SettingError, require_number
 from firth.numeric.arrays import Ints
-from firth.reading.dates import years_of
+from firth.reading.dates import require_no_day_numbers, years_of
 
 # A column; a condition, which is set against the rest; or several conditions.
 By = str | Sequence[str]
@@ -140,6 +140,7 @@ def _column(table: pl.DataFrame, by: By) -> pl.Series | None:
     if name.lower() not in known:
         raise SettingError(f"There is no column {name}. The columns are: {', '.join(known)}.")
     column = table[known[name.lower()]]
+    require_no_day_numbers(column)
     if column.dtype == pl.String and (years := years_of(column)) is not None:
         days = column.str.head(10).str.to_date("%Y-%m-%d", strict=False)
         # Under the name year, a condition finds the same numbers.

@@ -26,7 +26,8 @@ class Result:
         return f"<{type(self).__name__}, with the tables {', '.join(self.TABLES)}>"
 
     def _repr_html_(self) -> str:
-        return f"<p>{escape(repr(self))}</p>{getattr(self, self.TABLES[0])._repr_html_()}"
+        with pl.Config(fmt_table_cell_list_len=10, fmt_str_lengths=200):
+            return f"<p>{escape(repr(self))}</p>{getattr(self, self.TABLES[0])._repr_html_()}"
 
     def chart(self) -> Chart:
         raise NotImplementedError

@@ -75,7 +75,9 @@ def _numba() -> Any:
 
         def on_start(self, compilation: Any) -> None:
             ours = compilation.data["dispatcher"].py_func.__module__.startswith("firth.")
-            shown = progress.task("Compiling for this computer (first run only)") if ours else None
+            shown = (
+                progress.task("Compiling this step for your computer (only once)") if ours else None
+            )
             if shown:
                 shown.__enter__()
             self.open.append(shown)

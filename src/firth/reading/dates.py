@@ -59,3 +59,14 @@ def require_ordered(column: pl.Series) -> None:
             f"The column {column.name} has dates such as {odd[0]}, which Firth cannot order with "
             "certainty. Compare year instead, or write them like 1901-03-14 and build again."
         )
+
+
+def require_no_day_numbers(column: pl.Series) -> None:
+    """Spreadsheets count days from 1900, and other programs from 1960 or 1970."""
+    if not re.search(r"(?:^|[\W_])date(?:$|[\W_])", column.name) or column.dtype.is_temporal():
+        return
+    if len(odd := column.filter(column.cast(pl.String).str.contains(r"^[0-9]{5}(?:\.[0-9]+)?$"))):
+        raise SettingError(
+            f"The column {column.name} has numbers such as {odd[0]}, which seem to count days. "
+            "Format them as dates in your spreadsheet, save it, and build again."
+        )
