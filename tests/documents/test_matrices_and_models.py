@@ -13,7 +13,7 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 
 import firth
-from firth.documents import classification
+from firth.documents import classifier
 from firth.documents.weighting import WEIGHTINGS
 from firth.errors import SettingError, TooFewTokensError, UnknownWordError
 from firth.numeric import svd
@@ -194,9 +194,9 @@ def test_nothing_leaks_from_a_held_out_text(tmp_path, monkeypatch):
         [{"text": f"own{k} the " * 50, "kind": "ab"[k % 2]} for k in range(20)], tmp_path, split=10
     )
     assert firth.classify(corpus, "kind", together="id").summary["accuracy"][0] == 1
-    seen, real = [], classification.Representation
+    seen, real = [], classifier.Representation
     monkeypatch.setattr(
-        classification, "Representation", lambda *given: seen.append(real(*given)) or seen[-1]
+        classifier, "Representation", lambda *given: seen.append(real(*given)) or seen[-1]
     )
     validation = firth.classify(corpus, "kind").validation
     assert (validation["prediction"] == validation["kind"]).mean() == 0.5
@@ -252,3 +252,8 @@ def test_the_commands_of_the_matrix(banks, run, tmp_path):
         name, *rest = arguments.split()
         status, out, err = run("documents", name, banks.path, *rest)
         assert status == 0 and expected in out, err
+
+
+def test_a_model_shows_its_main_table_in_a_notebook(banks):
+    result = firth.cluster_documents(banks, 3)
+    assert all(word in result._repr_html_() for word in result.clusters["words"][0])

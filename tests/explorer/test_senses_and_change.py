@@ -116,6 +116,8 @@ def test_the_plot_of_shares_selects_tokens(app, study):
 
 def test_ranking_leads_to_a_cloud(app):
     app.open(None).button(re.compile("Rank words")).click()
+    expect(app.field("Groups")).to_have_value("year")
+    app.field("Groups").select_option("")
     app.field("Words").fill("otter, bank")
     app.field("Words").press("Enter")
     assert [row["word"] for row in app.settle().table()] == ["bank", "otter"]

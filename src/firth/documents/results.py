@@ -4,6 +4,8 @@ import os
 from html import escape
 from typing import TYPE_CHECKING, Any, ClassVar
 
+import polars as pl
+
 from firth.corpus.corpus import Corpus
 from firth.documents.matrix import DocumentMatrix, document_matrix
 from firth.errors import SettingError

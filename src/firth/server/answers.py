@@ -1,6 +1,7 @@
 """Results of the library as the JSON that web/src/api/types.ts describes."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -15,7 +16,8 @@ from firth.clouds.models import PARAMETERS, GridModel
 from firth.clouds.study import Study
 from firth.clouds.workbench import RECOMMENDED, Workbench
 from firth.corpus.corpus import Corpus
-from firth.corpus.filters import date_column
+from firth.corpus.filters import date_column, with_year
+from firth.errors import SettingError
 from firth.numeric.arrays import Floats
 
 Json: TypeAlias = Any
@@ -70,6 +72,9 @@ def corpus_answer(corpus: Corpus) -> Json:
 
 def sample_answer(study: Study) -> Json:
     left, right = token_pieces(study.workbench.contexts)
+    metadata = study.tokens.drop("id", "left", "right")
+    with suppress(SettingError):  # a year makes a better chart than a date, if there is one
+        metadata = with_year(metadata)
     return {
         "name": study.name,
         "corpus": study.corpus.name,
@@ -81,7 +86,7 @@ def sample_answer(study: Study) -> Json:
         "left": left.to_list(),
         "target": study.tokens["target"].to_list(),
         "right": right.to_list(),
-        "columns": columns(study.tokens.drop("id", "left", "right")),
+        "columns": columns(metadata),
     }
 
 
