@@ -10,6 +10,7 @@ from firth.numeric import tsne as tsne_module
 from firth.numeric.hdbscan import hdbscan, spanning_tree
 from firth.numeric.neighbours import nearest_neighbours, neighbour_tree
 from firth.numeric.nmds import nmds
+from firth.numeric.repulsion import add_repulsion, spatial_order
 from firth.numeric.tsne import conditional_affinities, tsne, tsne_of_neighbours
 
 
@@ -71,7 +72,7 @@ def test_tsne_is_as_good_as_scikit_learns_and_repeats():
 
 @pytest.mark.parametrize("most_exact", [10_000, 100])
 def test_tsne_of_neighbours_keeps_them_together(monkeypatch, most_exact):
-    monkeypatch.setattr(tsne_module, "MOST_EXACT_POINTS", most_exact)
+    monkeypatch.setattr(tsne_module, "MOST_OWN_POINTS", most_exact)
     points, classes = blobs(500)
     layout = tsne_of_neighbours(*nearest_neighbours(points, 90), 30, seed=1)
     assert (classes[nearest_neighbours(layout, 5).indices] == classes[:, None]).all()
@@ -88,3 +89,15 @@ def test_nmds_reaches_scikit_learns_stress():
     distances = squareform(pdist(blobs(60, spread=1)[0]))
     theirs = smacof(distances, metric=False, n_init=4, random_state=0, normalized_stress=True)[1]
     assert nmds(distances, 20, seed=0)[1] == pytest.approx(theirs, abs=0.01)
+
+
+@pytest.mark.parametrize("spread", [1e-4, 3, 50])
+def test_repulsion_in_bunches_is_close_to_the_exact_sum(spread):
+    points = np.random.default_rng(0).normal(0, spread, (2, 3001)).astype(np.float32)
+    push, totals = np.zeros_like(points), np.zeros(3001, np.float32)
+    add_repulsion(*points, spatial_order(points), 0, 3001, push, totals)
+    gaps = points[:, :, None].astype(float) - points[:, None]
+    q = 1 / (1 + (gaps**2).sum(axis=0))
+    exact = (q**2 * gaps).sum(axis=2)
+    assert np.linalg.norm(push - exact) < 0.02 * np.linalg.norm(exact)
+    assert totals.sum() == pytest.approx(q.sum() - 3001, rel=0.01)

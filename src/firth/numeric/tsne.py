@@ -1,8 +1,8 @@
 """t-SNE with the exact gradient (van der Maaten and Hinton 2008).
 
 Written here because, for the few hundred points of a cloud, a vectorised exact gradient is
-tens of times as fast as the libraries' approximations. Up to some 25,000 points, exact
-repulsion still beats them; beyond that, openTSNE takes over.
+tens of times as fast as the libraries' approximations. For thousands, distant points
+repel in bunches; beyond 25,000, openTSNE takes over.
 """
 
 from concurrent.futures import ThreadPoolExecutor
@@ -13,17 +13,19 @@ from firth import parallel, progress
 from firth.extras import import_extra
 from firth.numeric.arrays import Floats, Ints, Sparse, on_principal_axes
 from firth.numeric.jit import fast_kernel, inlined
+from firth.numeric.repulsion import TILE, add_repulsion, spatial_order
 
 ITERATIONS = 1000
 EXAGGERATED_ITERATIONS = 250
 EXAGGERATION = 12
 LEARNING_RATE = 200
-MOST_EXACT_POINTS = 25_000
+MOST_OWN_POINTS = 25_000
 
 # Rows are padded to whole vectors with points too far away to exert a force.
 _LANES = 32
 _FAR = 1e9
 _PAIRS_A_CALL = 2e8
+_REORDERED_EVERY = 10
 _LABEL = "Laying out the cloud"
 
 
@@ -55,18 +57,20 @@ def tsne_of_neighbours(neighbours: Ints, distances: Floats, perplexity: float, s
     )
     joint = ((joint + joint.T) / (2 * size)).astype(np.float32)
     points, state = _start(size, seed)
-    if size > MOST_EXACT_POINTS:
+    if size > MOST_OWN_POINTS:
         return _approximate(joint, points[:, :size].T, seed)
 
     def add_forces(rows: slice) -> None:
-        _sparse_forces(
-            joint.data, joint.indices, joint.indptr, points, state, rows.start, rows.stop
-        )
+        _attract(joint.data, joint.indices, joint.indptr, points, state, rows.start, rows.stop)
+        add_repulsion(points[0], points[1], order, rows.start, rows.stop, state[1], state[4, 0])
 
-    shares = parallel.blocks(size, -(-size // parallel.thread_count()))
+    # Whole tiles, so that the layout does not depend on the number of threads.
+    shares = parallel.blocks(size, -(-size // (TILE * parallel.thread_count())) * TILE)
     rate = max(LEARNING_RATE, size / EXAGGERATION)  # Belkina et al. 2019
     with progress.task(_LABEL, ITERATIONS) as task, ThreadPoolExecutor(len(shares)) as pool:
         for iteration in range(ITERATIONS):
+            if iteration % _REORDERED_EVERY == 0:
+                order = spatial_order(points[:, :size])
             list(pool.map(add_forces, shares))
             _step(points, state, iteration, float(rate))
             task.advance()
@@ -75,7 +79,7 @@ def tsne_of_neighbours(neighbours: Ints, distances: Floats, perplexity: float, s
 
 def _approximate(joint: Sparse, start: Floats, seed: int) -> Floats:
     library = import_extra(
-        "openTSNE", package="openTSNE", purpose=f"A cloud of over {MOST_EXACT_POINTS:,} tokens"
+        "openTSNE", package="openTSNE", purpose=f"A cloud of over {MOST_OWN_POINTS:,} tokens"
     )
     affinities = library.affinity.PrecomputedAffinities(joint.astype(np.float64))
     model = library.TSNE(n_jobs=parallel.thread_count(), random_state=seed)
@@ -149,7 +153,7 @@ def _descend(joint: Floats, points: Floats, state: Floats, first: int, stop: int
 
 
 @fast_kernel
-def _sparse_forces(
+def _attract(
     values: Floats,
     indices: Ints,
     pointers: Ints,
@@ -162,21 +166,14 @@ def _sparse_forces(
     one = np.float32(1)
     for i in range(first, stop):
         own_x, own_y = x[i], y[i]
-        pull_x = pull_y = push_x = push_y = total = np.float32(0)
+        pull_x = pull_y = np.float32(0)
         for cell in range(np.uint32(pointers[i]), np.uint32(pointers[i + 1])):
             dx = own_x - x[np.uint32(indices[cell])]
             dy = own_y - y[np.uint32(indices[cell])]
             force = values[cell] / (one + dx * dx + dy * dy)
             pull_x += force * dx
             pull_y += force * dy
-        for j in range(len(x)):
-            dx, dy = own_x - x[j], own_y - y[j]
-            q = one / (one + dx * dx + dy * dy)
-            total += q
-            push_x += q * q * dx
-            push_y += q * q * dy
         state[0, 0, i], state[0, 1, i] = pull_x, pull_y
-        state[1, 0, i], state[1, 1, i], state[4, 0, i] = push_x, push_y, total - one
 
 
 @fast_kernel
