@@ -1,5 +1,6 @@
 """Writing so that a reader finds the old file or the new one, never half of either."""
 
+import os
 import shutil
 import uuid
 from collections.abc import Iterator
@@ -7,6 +8,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from firth.errors import InputError
+
+PathLike = str | os.PathLike[str]
 
 PARTIAL = ".partial-"
 

@@ -171,3 +171,12 @@ def test_only_long_work_shows_progress(capfd, monkeypatch):
             if printed := capfd.readouterr().err:
                 break
     assert printed == "Slow...\n"
+
+
+def test_building_changed_texts_again_says_how_to_replace_the_corpus(run, tmp_path):
+    told = []
+    for text in ("One two.", "One two three."):
+        (tmp_path / "a.txt").write_text(text, encoding="utf-8")
+        told.append(run("build", "a.txt", "--lang", "en")[2])
+    assert "Built a.firth" in told[0] and "-o" not in told[0]
+    assert "Built a-2.firth" in told[1] and "add: -o a.firth" in told[1]

@@ -301,3 +301,12 @@ def test_logarithmic_axes_have_plain_numbers(corpus_of, tmp_path):
     firth.plot(firth.zipf(corpus_of("a " * 2000 + "b")), tmp_path / "zipf.svg")
     drawn = (tmp_path / "zipf.svg").read_text(encoding="utf-8")
     assert "1,000" in drawn and "mathdefault" not in drawn
+
+
+def test_document_lengths_across_blocks(corpus_of, monkeypatch):
+    from firth.corpus import counts
+
+    monkeypatch.setattr(counts, "_TOKENS_A_BLOCK", 3)
+    sizes = [0, 1, 20, 0, 0, 2, 7, 0]
+    corpus = corpus_of({"a.jsonl": "".join(f'{{"text": "{"ab, " * n}"}}\n' for n in sizes)})
+    assert counts.document_lengths(corpus, corpus.layer("norm")).tolist() == sizes

@@ -64,9 +64,14 @@ def build(
     """
     options = {k: v for k, v in locals().items() if k not in ("sources", "output", "scheduler")}
     import firth
+    from firth.cli.output import tell
 
     with firth.on_cluster(scheduler):
-        report_built(firth.build(sources, output, **options))
+        corpus = firth.build(sources, output, **options)
+    report_built(corpus)
+    name, _, number = corpus.name.rpartition("-")
+    if output is None and number.isdecimal() and Path(f"{name}.firth").exists():
+        tell(f"{name}.firth was left as it is. To replace it, add: -o {name}.firth")
 
 
 def add(

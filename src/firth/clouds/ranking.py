@@ -120,7 +120,6 @@ def _commonest(
     if counts[best[0]] < _FEWEST_OCCURRENCES:
         raise TooFewTokensError(
             f"No content word occurs {_FEWEST_OCCURRENCES} "
-            f"times{' in both groups' * bool(groups)}. "
-            "Name the words, or add texts."
+            f"times{' in both groups' * bool(groups)}. Name the words, or add texts."
         )
     return words.words.gather(best[counts[best] >= _FEWEST_OCCURRENCES]).to_list()

@@ -1,6 +1,5 @@
 """A study: a sample of one word's tokens, and its clouds."""
 
-import os
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -21,6 +20,7 @@ from firth.clouds.trust import Structure, measure_structure
 from firth.clouds.workbench import RECOMMENDED, Workbench
 from firth.corpus.derived import Bundle
 from firth.errors import SettingError
+from firth.files import PathLike
 from firth.language.word_classes import CONTENT, function_words
 from firth.numeric.arrays import Floats
 from firth.numeric.nmds import nmds
@@ -30,7 +30,6 @@ from firth.plots.clouds import draw_clouds
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-PathLike = str | os.PathLike[str]
 
 _MAP_STARTS = 30
 _CELLS_SIDE_BY_SIDE = 18_000_000  # of square matrices, to bound the memory

@@ -12,7 +12,7 @@ from firth.clouds.background import Background
 from firth.clouds.grid import Grid
 from firth.clouds.history import remember, words_to_try
 from firth.clouds.settings import SEED, Settings
-from firth.clouds.study import PathLike, Study
+from firth.clouds.study import Study
 from firth.clouds.word_spaces import own_vectors, word_space
 from firth.clouds.workbench import RECOMMENDED, Supplies, Workbench
 from firth.corpus.corpus import Corpus, opening
@@ -20,6 +20,7 @@ from firth.corpus.groups import By, as_by
 from firth.corpus.layers import through
 from firth.corpus.query import as_words
 from firth.errors import SettingError
+from firth.files import PathLike
 from firth.origins import latest
 from firth.reading.concordance import read_concordance
 from firth.words.vectors import WordVectors

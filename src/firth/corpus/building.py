@@ -23,7 +23,7 @@ from firth.corpus.vocabulary import VocabularyBuilder, count_words
 from firth.corpus.workshop import ShardJob, finished_shard, tagger_named, workshop, write_shard
 from firth.dask_cluster import distribute
 from firth.errors import InputError
-from firth.files import file_version, scratch_path
+from firth.files import PathLike, file_version, scratch_path
 from firth.language.languages import UNDETERMINED, UNSPACED, identify_language, language_code
 from firth.language.normalization import has_lemmas
 from firth.language.segmentation import Segmenter
@@ -33,7 +33,7 @@ from firth.reading.memory import paths_or_texts
 from firth.reading.passages import Passage, ReadOptions
 from firth.reading.reader import Reader, in_batches
 from firth.reading.side_metadata import NamePattern, SideTable, side_metadata
-from firth.reading.sources import PathLike, Source, find_sources
+from firth.reading.sources import Source, find_sources
 from firth.version import __version__
 
 SHARD_CHARACTERS = 16_000_000
@@ -106,6 +106,8 @@ def build_nearby(sources: Any, folder: Path, name: str, **options: Any) -> Corpu
     Nothing is replaced: if the result is a corpus that is there already, that one is opened.
     """
     paths = (folder / f"{name}{f'-{number}' if number > 1 else ''}.firth" for number in count(1))
+    if not os.path.lexists(usual := folder / f"{name}.firth"):
+        return build(sources, usual, **options)  # which, if interrupted, can go on next time
     with scratch_path(folder) as temporary:
         fingerprint = build(sources, temporary, **options).manifest.fingerprint
         for path in paths:

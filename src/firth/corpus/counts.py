@@ -96,8 +96,16 @@ def document_lengths(corpus: Corpus, layer: Layer) -> Ints:
     """Return the number of words in each document."""
 
     def count() -> dict[str, Ints]:
-        counts = count_documents(corpus.stream, np.minimum(words_only(layer), 0), 1)
-        return {"lengths": counts.toarray().ravel().astype(np.int64)}
+        stream, is_word = corpus.stream, layer.is_word[layer.of_entry]
+        before = np.zeros(len(stream.document_bounds), np.int64)  # each document's start
+        for start, stop in document_blocks(stream):
+            first, last = np.searchsorted(stream.document_bounds, [start, stop], side="right")
+            others = np.flatnonzero(~stream.values_between(start, stop, is_word))
+            edges = np.append(stream.document_bounds[first:last], stop) - start
+            words = edges - np.searchsorted(others, edges)
+            before[first:last] += words[:-1]
+            before[last:] += words[-1]
+        return {"lengths": np.diff(before)}
 
     return corpus.derived.fetch("lengths", {"layer": layer.name}, count)["lengths"]
 

@@ -2,7 +2,6 @@
 
 import io
 import json
-import os
 import zipfile
 from pathlib import Path
 
@@ -11,11 +10,9 @@ import polars as pl
 
 from firth.corpus.matrix import LabelledMatrix
 from firth.errors import InputError
-from firth.files import saving
+from firth.files import PathLike, saving
 from firth.reading.archives import DAMAGE, open_zip
 from firth.reading.decoding import read_text
-
-PathLike = str | os.PathLike[str]
 
 
 def read_pac(path: PathLike) -> LabelledMatrix:

@@ -14,6 +14,15 @@ from firth.files import scratch_path
 from firth.reading.decoding import read_text
 
 REGISTER, PATHS = "euclidean_register.tsv", "paths.json"
+# Firth's names for columns, and NephoVis's.
+MEDOID_COLUMNS = {
+    "size": "size", "max_distance": "max_diss", "mean_distance": "av_diss", "diameter": "diameter",
+    "separation": "separation", "name": "medoid", "group": "medoid_i",
+}  # fmt: skip
+PMI_COLUMNS = {
+    "word": "cw", "pmi_4": "pmi_4", "count_4": "raw_4", "pmi_10": "pmi_10", "count_10": "raw_10",
+    "frequency": "freq",
+}  # fmt: skip
 _REQUIRED = {"models": ("_model", "model.x", "model.y"), "variables": ("_id",)}
 
 

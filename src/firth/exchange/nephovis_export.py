@@ -14,7 +14,7 @@ from firth import parallel
 from firth.clouds.cloud import Cloud
 from firth.clouds.marking import SEPARATOR, marks, token_pieces
 from firth.clouds.study import Study
-from firth.exchange.nephovis import PATHS, Lemma, NephoVis, require_new
+from firth.exchange.nephovis import MEDOID_COLUMNS, PATHS, PMI_COLUMNS, Lemma, NephoVis, require_new
 
 _SIDE = 15
 _BASES = {"window": "BOW", "path": "LEMMAPATH", "relation": "LEMMAREL"}
@@ -23,14 +23,6 @@ _MODEL_COLUMNS = {
     "word_class": "foc_pos", "bound": "bound", "path": "LEMMAPATH", "relation": "LEMMAREL",
     "ppmi": "foc_pmi", "length": "soc_length", "pool": "soc_pos", "tokens": "tokens",
     "context_words": "foc_context_words", "group": "pam_cluster", "medoid": "medoid",
-}  # fmt: skip
-_MEDOID_COLUMNS = {
-    "size": "size", "max_distance": "max_diss", "mean_distance": "av_diss", "diameter": "diameter",
-    "separation": "separation", "name": "medoid", "group": "medoid_i",
-}  # fmt: skip
-_PMI_COLUMNS = {
-    "word": "cw", "pmi_4": "pmi_4", "count_4": "raw_4", "pmi_10": "pmi_10", "count_10": "raw_10",
-    "frequency": "freq",
 }  # fmt: skip
 
 
@@ -72,11 +64,11 @@ def _lemma(name: str, study: Study, medoids_only: bool) -> Lemma:
         ".models.dist": pl.DataFrame(distances, models["name"].to_list(), orient="row")
         .fill_nan(None)
         .with_columns(_model=models["name"]),
-        ".medoids": _renamed(study.medoids, _MEDOID_COLUMNS),
+        ".medoids": _renamed(study.medoids, MEDOID_COLUMNS),
         infix: _coordinates(study.tokens["id"], clouds, [cloud.tokens for cloud in clouds], "id"),
         f"{infix}.cws": _coordinates(words, clouds, maps, "word"),
         ".variables": _variables(study, clouds),
-        ".ppmi": _renamed(study.collocates(), _PMI_COLUMNS),
+        ".ppmi": _renamed(study.collocates(), PMI_COLUMNS),
     }
     files = {f"{name}{middle}.tsv": table for middle, table in tables.items()}
     paths = {middle.replace(".", ""): file for middle, file in zip(tables, files, strict=True)}

@@ -69,8 +69,7 @@ def chart_of(table: pl.DataFrame) -> Chart:
     raise SettingError(
         "There is no figure for this table. Firth draws frequencies, collocations, keywords, "
         "trends, shares, Zipf's curve, the spectrum, growth, richness, and maps of words and "
-        "documents, "
-        "if they have any rows."
+        "documents, if they have any rows."
     )
 
 

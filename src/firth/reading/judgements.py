@@ -8,7 +8,7 @@ from typing import NamedTuple
 import polars as pl
 
 from firth.errors import InputError
-from firth.reading.sources import PathLike
+from firth.files import PathLike
 from firth.reading.tables import column_name
 from firth.reading.word_lists import cell_rows
 

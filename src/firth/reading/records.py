@@ -110,8 +110,7 @@ def documents_of_records(
         else:
             raise InputError(
                 f'{reading.source}, {unit} {number}: the field "{text_field}" is missing or is not '
-                "text. "
-                "Every record needs the text of one document."
+                "text. Every record needs the text of one document."
             )
         if not text or text.isspace():
             reading.remarks["the number of documents with no text is {}"] += 1

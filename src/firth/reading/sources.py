@@ -10,9 +10,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
 from firth.errors import InputError
+from firth.files import PathLike
 from firth.reading.archives import COMPRESSED, open_zip
-
-PathLike = str | os.PathLike[str]
 
 
 @dataclass(frozen=True, eq=False)

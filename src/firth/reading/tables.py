@@ -222,8 +222,7 @@ def _records(
         if any(cell.strip() for cell in row[len(header) :]):
             raise InputError(
                 f"{file.source}, {unit} {number}: {len(row)} cells under a header of "
-                f"{len(header)}. "
-                "A cell that holds the delimiter needs quotation marks around it."
+                f"{len(header)}. A cell that holds the delimiter needs quotation marks around it."
             )
         cells = [cell.strip() for cell in row] + [""] * (len(header) - len(row))
         yield number, {

@@ -12,20 +12,13 @@ from firth.clouds.medoids import parameter_effects
 from firth.clouds.workbench import RECOMMENDED
 from firth.errors import SettingError, UnknownWordError, require_choice
 from firth.exchange.imported import MIN_POINTS, ImportedStudy, numbers
-from firth.exchange.nephovis import NephoVis
+from firth.exchange.nephovis import MEDOID_COLUMNS, PMI_COLUMNS, NephoVis
 from firth.numeric.arrays import offsets_of
 from firth.reading.metadata import with_types
 from firth.server import answers
 from firth.server.answers import Json, columns, records, short_name, values
 
 _FACTS = ("tokens", "foc_context_words", "pam_cluster", "medoid")
-_MEDOID_FACTS = {
-    "size": "size",
-    "max_diss": "max_distance",
-    "av_diss": "mean_distance",
-    "diameter": "diameter",
-    "separation": "separation",
-}
 
 
 class ImportedQuestions:
@@ -147,12 +140,12 @@ class ImportedQuestions:
             "facts": columns(pl.DataFrame(facts)),
             "medoids": [
                 {
-                    "name": short_name(name, study.name),
-                    "group": group,
                     **{
                         ours: rows.get(name, {}).get(theirs)
-                        for theirs, ours in _MEDOID_FACTS.items()
+                        for ours, theirs in MEDOID_COLUMNS.items()
                     },
+                    "name": short_name(name, study.name),
+                    "group": group,
                 }
                 for group, name in enumerate(study.medoids, 1)
             ],
@@ -174,14 +167,11 @@ class ImportedQuestions:
         table = self._study(options).lemma.table("ppmi")
         if table is None or "cw" not in table:
             return {"words": [], "totals": []}
-        names = {
-            "pmi_4": "pmi_4",
-            "raw_4": "count_4",
-            "pmi_10": "pmi_10",
-            "raw_10": "count_10",
-            "freq": "frequency",
+        found = {
+            ours: numbers(table[theirs])
+            for ours, theirs in PMI_COLUMNS.items()
+            if ours != "word" and theirs in table
         }
-        found = {ours: numbers(table[theirs]) for theirs, ours in names.items() if theirs in table}
         return {"words": records(pl.DataFrame({"word": table["cw"], **found})), "totals": []}
 
     def word_map(self, options: Json, model: str) -> Json:

@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from firth.errors import SettingError, require_choice, require_whole
+from firth.files import PathLike
 from firth.numeric.arrays import Bools, Floats
 from firth.numeric.resampling import bootstrap_weights, percentile_interval, wilson_interval
 from firth.origins import recorded
@@ -19,8 +20,6 @@ _FEWEST_TO_CORRELATE = 3
 _TRIFLE = 5e-4  # a difference that three decimals do not show
 _SCORES = ("score", "low", "high", "coverage", "of_all")
 _DIFFERENCES = ("difference", "difference_low", "difference_high")
-
-PathLike = str | os.PathLike[str]
 
 
 @recorded
