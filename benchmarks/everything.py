@@ -130,7 +130,8 @@ def first_demo() -> None:
 
 if __name__ == "__main__":
     if "NLTK_DATA" not in os.environ:
-        raise SystemExit(__doc__)
+        print("Not run: set NLTK_DATA to the folder of NLTK's data.")
+        raise SystemExit
     subprocess.run([sys.executable, "-m", "compileall", "-q", firth.__path__[0]], check=True)
     for make in (partial(texts, SMALL, 150), partial(texts, GENRES)):
         with tempfile.TemporaryDirectory() as temporary, chdir(temporary):
