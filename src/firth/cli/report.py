@@ -62,7 +62,11 @@ def shares_report(shares: pl.DataFrame, examples: pl.DataFrame | None) -> Iterat
         names = dict(shares.select("cluster", "name").rows())
         for number, *line in examples.select("cluster", "left", "target", "right").rows():
             yield plain(f"\n{number}. {names[number]}", "bold")
-            yield plain("   ") + centred_line(*line, width=console().width - 6)
+            yield _example_line(*line)
+
+
+def _example_line(left: str, target: str, right: str) -> Text:
+    return plain("   ") + centred_line(left, target, right, width=console().width - 6)
 
 
 def _clusters(cloud: Cloud, count: int) -> Iterator[Text]:
@@ -78,7 +82,7 @@ def _clusters(cloud: Cloud, count: int) -> Iterator[Text]:
         )
         own = examples.filter(pl.col("cluster") == cluster["cluster"])
         for line in own.select("left", "target", "right").iter_rows():
-            yield plain("   ") + centred_line(*line, width=console().width - 6)
+            yield _example_line(*line)
         patterns = cloud.patterns.filter(pl.col("cluster") == cluster["cluster"])
         for name, size, flag in (
             patterns.sort("size", descending=True)

@@ -26,7 +26,8 @@ def add(
     given again. Files that are in it already are passed over, so the whole folder may be given.
     """
     path = corpus.path
-    settings = load(path).manifest.settings
+    current = load(path)
+    settings = current.manifest.settings
     options = ReadOptions(**settings["reading"] | ({"encoding": encoding} if encoding else {}))
     given = (
         [] if metadata is None else metadata if isinstance(metadata, list | tuple) else [metadata]
@@ -35,7 +36,7 @@ def add(
         p for p in settings["patterns"] if not any(isinstance(g, str) and g == p for g in given)
     ]
     job = BuildJob(
-        sources, path, options, [*patterns, *given], load(path).language, settings["tagger_given"]
+        sources, path, options, [*patterns, *given], current.language, settings["tagger_given"]
     )
     with workshop(path, f"add-{job.key}") as folder:
         old = load(path)  # another process may have changed it while this one waited

@@ -105,12 +105,11 @@ def build_nearby(sources: Any, folder: Path, name: str, **options: Any) -> Corpu
 
     Nothing is replaced: if the result is a corpus that is there already, that one is opened.
     """
-    paths = (folder / f"{name}{f'-{number}' if number > 1 else ''}.firth" for number in count(1))
     if not os.path.lexists(usual := folder / f"{name}.firth"):
         return build(sources, usual, **options)  # which, if interrupted, can go on next time
     with scratch_path(folder) as temporary:
         fingerprint = build(sources, temporary, **options).manifest.fingerprint
-        for path in paths:
+        for path in chain([usual], (folder / f"{name}-{number}.firth" for number in count(2))):
             if not os.path.lexists(path):
                 return load(temporary.rename(path))
             if is_corpus(path) and Manifest.read(path).fingerprint == fingerprint:

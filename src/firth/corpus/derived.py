@@ -112,10 +112,9 @@ class DerivedResults:
                     shutil.rmtree(folder)
                 temporary.rename(folder)
         except OSError:
-            oldest = [item for item in self._unwritten.items() if item[0][0] == kind][
-                :-_UNWRITTEN_KEPT
-            ]
-            self._unwritten = {k: v for k, v in self._unwritten.items() if k not in dict(oldest)}
+            of_kind = [entry for entry in list(self._unwritten) if entry[0] == kind]
+            for oldest in of_kind[:-_UNWRITTEN_KEPT]:
+                self._unwritten.pop(oldest, None)
             self._unwritten[kind, key] = bundle
 
     def records(self, kind: str) -> Iterator[dict[str, Any]]:

@@ -50,7 +50,7 @@ class Manifest:
         fields = _fields(folder)
         if fields is None:
             raise damaged(folder / MANIFEST) if _has_data(folder) else _no_corpus(folder)
-        if is_newer(folder):
+        if _has_newer_format(fields):
             raise StoreError(
                 f"{folder} was built by a newer Firth ({fields.get('built_with')}). "
                 "Upgrade Firth to open it."
@@ -71,7 +71,11 @@ def is_corpus(folder: Path) -> bool:
 
 
 def is_newer(folder: Path) -> bool:
-    version = (_fields(folder) or {}).get("format_version")
+    return _has_newer_format(_fields(folder) or {})
+
+
+def _has_newer_format(fields: dict[str, Any]) -> bool:
+    version = fields.get("format_version")
     return isinstance(version, int) and version > FORMAT_VERSION
 
 
