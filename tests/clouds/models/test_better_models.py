@@ -9,7 +9,7 @@ from scipy.stats import rankdata
 from sklearn.metrics import adjusted_mutual_info_score
 
 import firth
-from firth.clouds.models import hugging_face as transformer
+from firth.encoders import hugging_face as transformer
 from firth.errors import SettingError
 
 SMALL = {"windows": [3], "bounds": [True], "ppmi": ["no"], "pools": ["all"]}

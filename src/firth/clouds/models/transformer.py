@@ -9,11 +9,12 @@ import polars as pl
 
 from firth.clouds.context.occurrences import Occurrences
 from firth.clouds.models.embedding import TRANSFORMER, Embedding
-from firth.clouds.models.hugging_face import LAYERS, Line, read_targets, transformer_version
 from firth.clouds.models.model import Materials, Model
 from firth.clouds.models.positional import PositionalModel
 from firth.corpus.query.lines import one_line
 from firth.corpus.store.derived import DerivedResults
+from firth.encoders.hugging_face import LAYERS, read_targets, transformer_version
+from firth.encoders.word_pieces import Line
 from firth.numeric.arrays import Floats, Ints, unit_rows
 
 REACH = 40

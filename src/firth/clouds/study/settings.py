@@ -13,11 +13,11 @@ from typing import Annotated, Any, Literal, get_args
 from firth.clouds.cloud.clustering import Clustering
 from firth.clouds.cloud.geometry import Projection
 from firth.clouds.models.grid import Grid
-from firth.clouds.models.hugging_face import require_transformers, transformer_version
 from firth.clouds.models.model import Model
 from firth.clouds.sampling.drawing import FEWEST_TOKENS
 from firth.corpus.metadata.groups import as_by
 from firth.corpus.query.words import as_words
+from firth.encoders.hugging_face import require_transformers, transformer_version
 from firth.errors import SettingError, require_choice, require_whole
 from firth.options.declaration import Notation, Option, options_of
 from firth.options.shared import SEED, Seed

@@ -3,16 +3,15 @@
 import threading
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
+from firth.encoders.word_pieces import MOST_SUBWORDS, Line, Pieces, around_target
 from firth.errors import SettingError
 from firth.numeric.arrays import Floats
 from firth.system import parallel, progress
 from firth.system.extras import import_extra, require_extra
 
-MOST_SUBWORDS = 128
 LAYERS = 3
 _SUBWORDS_A_BATCH = 2000
 _MODULES = ("torch", "transformers")
@@ -20,8 +19,6 @@ _EXTRA = {"package": " ".join(_MODULES), "purpose": "A transformer"}
 _LINES_A_BLOCK = 4000
 
 _one_at_a_time = threading.Lock()  # a model uses every core, and its tokenizer is not shareable
-
-Line = tuple[str, str, str]
 
 
 def require_transformers() -> None:
@@ -87,40 +84,24 @@ class _Reader:
             verbose=False,
         )
         parts = (encoded[key] for key in ("input_ids", "offset_mapping", "special_tokens_mask"))
-        cut = [self._around_target(*each) for each in zip(lines, *parts, strict=True)]
+        cut = [around_target(*each, most=self._most) for each in zip(lines, *parts, strict=True)]
         # Longest first, so that a batch wastes little on padding.
-        order = sorted(range(len(cut)), key=lambda line: -len(cut[line][0]))
+        order = sorted(range(len(cut)), key=lambda line: -len(cut[line].ids))
         found, start = [], 0
         while start < len(order):
-            size = max(1, _SUBWORDS_A_BATCH // len(cut[order[start]][0]))
+            size = max(1, _SUBWORDS_A_BATCH // len(cut[order[start]].ids))
             found.append(self._pooled([cut[line] for line in order[start : start + size]]))
             start += size
             task.advance(len(found[-1]))
         return np.vstack(found)[np.argsort(order)]
 
-    def _around_target(self, line: Line, ids: list[int], spans: Any, special: list[int]) -> Any:
-        """Return the subwords that fit, and 1 for each of the target's."""
-        words = np.flatnonzero(np.equal(special, 0))
-        if not len(words):
-            return np.array(ids or [0]), np.ones(len(ids) or 1)
-        start, stop = len(line[0]), len(line[0]) + len(line[1])
-        starts, stops = np.array(spans).T
-        # A target that the tokenizer drops is represented by the subword nearest to it.
-        overlap = (np.minimum(stops, stop) - np.maximum(starts, start))[words]
-        of_target = words[overlap >= min(overlap.max(), 1)]
-        room = self._most - (len(ids) - len(words))
-        middle = int(np.searchsorted(words, of_target[len(of_target) // 2]))
-        first = max(0, min(middle - room // 2, len(words) - room))
-        kept = np.union1d(np.flatnonzero(special), words[first : first + room])
-        return np.array(ids)[kept], np.isin(kept, of_target)
-
-    def _pooled(self, batch: list[Any]) -> Floats:
-        torch, shape = self._torch, (len(batch), len(batch[0][0]))
+    def _pooled(self, batch: list[Pieces]) -> Floats:
+        torch, shape = self._torch, (len(batch), len(batch[0].ids))
         ids = np.full(shape, self._tokenizer.pad_token_id or 0)
         present, shares = np.zeros(shape, np.int64), np.zeros(shape, np.float32)
-        for row, (subwords, target) in enumerate(batch):
+        for row, (subwords, (start, stop)) in enumerate(batch):
             ids[row, : len(subwords)], present[row, : len(subwords)] = subwords, 1
-            shares[row, : len(subwords)] = target / target.sum()
+            shares[row, start:stop] = 1 / (stop - start)
         tensors = [torch.from_numpy(part).to(self._model.device) for part in (ids, present, shares)]
         with torch.inference_mode():
             states = self._model(
