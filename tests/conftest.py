@@ -40,6 +40,9 @@ def run(capfd, monkeypatch, tmp_path):
 @pytest.fixture(autouse=True, scope="session")
 def own_cache(tmp_path_factory):
     os.environ["FIRTH_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+    # So studies have the count model, unless a test gives them a sense model.
+    os.environ["FIRTH_DOWNLOADS"] = str(tmp_path_factory.mktemp("downloads"))
+    os.environ["FIRTH_OFFLINE"] = "1"
 
 
 @pytest.fixture

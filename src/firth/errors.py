@@ -20,6 +20,10 @@ class InputError(FirthError):
     """A file cannot be read or written."""
 
 
+class DownloadError(FirthError):
+    """A model or a dictionary cannot be fetched."""
+
+
 class StoreError(FirthError):
     """A folder is not a corpus that this version can open or replace."""
 
