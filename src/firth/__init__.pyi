@@ -30,6 +30,7 @@ from .documents.matrix import document_matrix as document_matrix
 from .documents.one_hot import one_hot as one_hot
 from .documents.searching import document_weights as document_weights
 from .documents.searching import similar_documents as similar_documents
+from .downloading import download as download
 from .errors import FirthError as FirthError
 from .exchange.nephosem import read_pac as read_pac
 from .exchange.nephosem import read_vocabulary as read_vocabulary

@@ -95,6 +95,9 @@ COMMANDS = {
         runner="exchange:import_",
         repeats={"read_pac": "", "read_vocabulary": "", "read_nephovis": ""},
     ),
+    "download": Command(
+        "Fetch, list or remove sense models and dictionaries.", runner="download:download"
+    ),
     "documents matrix": Command(
         "Give the documents' words, counted or weighted.", "document_matrix", "documents:matrix"
     ),

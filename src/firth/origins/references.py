@@ -17,6 +17,12 @@ REFERENCES = {
         "testing",
         "Journal of the Royal Statistical Society, Series B, 57(1), 289–300",
     ),
+    "Bond and Foster 2013": Work(
+        "Bond, F., and Foster, R.",
+        "Linking and extending an Open Multilingual Wordnet",
+        "In Proceedings of the 51st Annual Meeting of the Association for Computational "
+        "Linguistics, Sofia",
+    ),
     "Burrows 2002": Work(
         "Burrows, J.",
         "‘Delta’: a measure of stylistic difference and a guide to likely authorship",
@@ -47,6 +53,9 @@ REFERENCES = {
         "Dunning, T.",
         "Accurate methods for the statistics of surprise and coincidence",
         "Computational Linguistics, 19(1), 61–74",
+    ),
+    "Fellbaum 1998": Work(
+        "Fellbaum, C.", "WordNet: An Electronic Lexical Database", "Cambridge, MA: MIT Press"
     ),
     "Greenacre 1984": Work(
         "Greenacre, M. J.",
