@@ -30,6 +30,7 @@ nav:
       - statistics.md
       - vectors.md
       - documents.md
+      - downloads.md
       - scale.md
       - publishing.md
       - coming-from.md

@@ -17,8 +17,8 @@ _NEEDED = ("headword", "definition")
 _REMEDY = "Its first row must name a column headword and a column definition."
 _BESIDE_A_HEADING = re.compile(r"\(.*\)|[\d\W_]")  # as in "Example 2" or "Definition (English)"
 _HOMOGRAPH_NUMBER = r"(\S)\s*(?:[¹²³⁴-⁹]|\(\d\))$"
-# Programs save a column of whole numbers this way if it has a gap.
-_POINT_ZERO = r"^(\d+)[.,]0+$"
+# What programs write in an empty cell. "unknown" or "missing" may well be a definition.
+_EMPTY = ["", "NA", "N/A", "#N/A", "NaN", "NULL"]
 _LONGEST_LISTING = 200
 
 
@@ -46,23 +46,26 @@ def read_definitions(
 
 def _tidy(given: pl.DataFrame, name: str) -> pl.DataFrame:
     """Return the columns of `HEADINGS` as text, with a row for each example of each sense."""
+    if given.is_empty():
+        raise InputError(f"{name} has no definitions. Give it a header, and a row for each sense.")
     columns = _columns(given, name)
 
     def texts(role: str) -> list[pl.Series]:
-        found = [_text(given[column], name) for column in columns[role]]
+        empty = [""] if role == "headword" else _EMPTY
+        found = [_text(given[column], name).replace(empty, None) for column in columns[role]]
         return found or [pl.repeat(None, len(given), dtype=pl.String, eager=True)]
 
     table = pl.DataFrame({role: texts(role)[0] for role in HEADINGS}).with_columns(
         # A headword is often written only at its first sense, and a word class likewise.
         pl.col("headword").forward_fill().str.replace(_HOMOGRAPH_NUMBER, "$1"),
         pl.col("pos").forward_fill().over(pl.col("headword").is_not_null().cum_sum()),
-        pl.col("sense").str.replace(_POINT_ZERO, "$1"),
         example=pl.concat_list(texts("example")).list.drop_nulls(),
     )
     table = table.drop_nulls("definition")
-    if table.is_empty():
+    if not table["definition"].str.contains(r"\p{L}").any():
         raise InputError(
-            f"{name} has no definitions: its column {columns['definition'][0]} is empty."
+            f"{name} has no definitions: there are no words in its column "
+            f"{columns['definition'][0]}. Put them in a column named definition."
         )
     if table["headword"].has_nulls():
         first = table["definition"][0][:_LONGEST_LISTING]
@@ -84,7 +87,7 @@ def _columns(table: pl.DataFrame, name: str) -> dict[str, list[str]]:
         for role, headings in HEADINGS.items()
     }
     if missing := [role for role in _NEEDED if not columns[role]]:
-        listed = ", ".join(table.columns)[:_LONGEST_LISTING] or "none"
+        listed = ", ".join(table.columns)[:_LONGEST_LISTING]
         raise InputError(
             f"{name} has no column for the {' or the '.join(missing)}; it has {listed}. {_REMEDY}"
         )
@@ -107,7 +110,7 @@ def _text(column: pl.Series, name: str) -> pl.Series:
     if column.dtype.is_nested() or column.dtype.is_object():
         raise InputError(f"{name}: the column {column.name} must hold text, not {column.dtype}.")
     text = column.cast(pl.String).str.normalize("NFC").str.replace_all(r"[\s\p{Cc}]+", " ")
-    return text.str.strip_chars().replace("", None)
+    return text.str.strip_chars()
 
 
 def _tag(word_class: str) -> str | None:

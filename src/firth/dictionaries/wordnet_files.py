@@ -13,7 +13,7 @@ from firth.reading.archives import open_zip
 # The ending of each word class's files, its letter in an id, and its tag.
 _CLASSES = (("noun", "n", "NOUN"), ("verb", "v", "VERB"), ("adj", "a", "ADJ"), ("adv", "r", "ADV"))
 _ADJECTIVE_POSITION = r"\((?:a|p|ip)\)$"
-_FROM_THE_EXAMPLES_ON = r'[;:]\s*".*'
+_FROM_THE_EXAMPLES_ON = r'(?:[;:]|\b,|[;,] e\.g\.,?)\s*".*'
 # Marks of doubt, and a particle that is a token of its own in a corpus, as in 呼吸+する.
 _BESIDE_A_LEMMA = r"^[!?]+|\+[\p{Han}\p{Hiragana}]+$"
 _NO_WORD = "GAP!"

@@ -15,7 +15,7 @@ from firth.system.downloads import Download, RemoteFile
 from firth.system.files import replacing
 
 # Raise this when the same archives come to give other senses.
-_REVISION = 1
+_REVISION = 2
 _ROWS_A_GROUP = 4096  # a look-up reads one group
 
 _HOME = (
