@@ -6,6 +6,7 @@ import pytest
 from browsing import PATIENCE_MS, Explorer, chromium
 from hypothesis import settings
 from made_up import bank_documents, write_jsonl
+from made_up_senses import MadeUpEncoder
 from playwright.sync_api import sync_playwright
 
 import firth
@@ -43,6 +44,14 @@ def own_cache(tmp_path_factory):
     # So studies have the count model, unless a test gives them a sense model.
     os.environ["FIRTH_DOWNLOADS"] = str(tmp_path_factory.mktemp("downloads"))
     os.environ["FIRTH_OFFLINE"] = "1"
+
+
+@pytest.fixture
+def encoder(monkeypatch):
+    """Gives English a made-up sense model."""
+    made_up = MadeUpEncoder()
+    monkeypatch.setattr("firth.encoders.sense_encoders.encoder_for", {"en": made_up}.get)
+    return made_up
 
 
 @pytest.fixture

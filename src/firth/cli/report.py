@@ -1,6 +1,7 @@
 """A study as text for the terminal."""
 
 from collections.abc import Iterator
+from itertools import starmap
 from typing import Any
 
 import polars as pl
@@ -8,6 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from firth.cli.output import centred_line, console, plain, readable
+from firth.clouds.describe.definitions import UNDEFINED, UNUSED
 from firth.clouds.study.cloud import Cloud
 from firth.clouds.study.study import Study
 
@@ -33,9 +35,13 @@ def report(
         yield plain(note, "dim")
     yield plain(f"\nModel: {cloud.name}")
     has_groups = cloud.settings["clusters"] != "hdbscan" and cloud.tokens["cluster"].max()
-    if trust or (has_groups and not study.structure.clear):
-        yield plain(study.structure.verdict, "bold")
+    if cloud.levels:
+        yield plain(cloud.verdict, "dim")
+    elif trust or (has_groups and not study.structure.clear):
+        yield plain(cloud.verdict, "bold")
     yield from _clusters(cloud, examples)
+    if cloud.has_definitions:
+        yield from _lacking(cloud.definitions)
     if trust:
         yield plain("\nHow well the clusters hold, from 0 to 1:")
         yield readable(cloud.stability().clusters)
@@ -78,11 +84,13 @@ def _clusters(cloud: Cloud, count: int) -> Iterator[Text]:
             yield plain(f"\nIn no cluster: {cluster['size']:,} tokens ({cluster['share']:.0%}).")
             continue
         yield plain(f"\n{cluster['cluster']}. {cluster['name']}", "bold") + plain(
-            f"  {_facts(cluster)}", "dim"
+            f"  {_facts(cluster, cloud.types_differ)}", "dim"
         )
         lines = examples.filter(pl.col("cluster") == cluster["cluster"])
-        for line in lines.select("left", "target", "right").iter_rows():
-            yield _example_line(*line)
+        if cloud.levels:
+            yield from _sense(cluster, lines["sentence"])
+        else:
+            yield from starmap(_example_line, lines.select("left", "target", "right").rows())
         patterns = cloud.patterns.filter(pl.col("cluster") == cluster["cluster"])
         for name, size, flag in (
             patterns.sort("size", descending=True)
@@ -97,8 +105,25 @@ def _clusters(cloud: Cloud, count: int) -> Iterator[Text]:
             yield plain(f"   {_PATTERNS} of {len(patterns)}; --table patterns gives all", "dim")
 
 
-def _facts(cluster: dict[str, Any]) -> str:
-    facts = [f"{cluster['size']:,} tokens ({cluster['share']:.0%})", _TYPES[cluster["type"]]]
+def _lacking(definitions: pl.DataFrame) -> Iterator[Text]:
+    for status, column in ((UNDEFINED, "name"), (UNUSED, "definition")):
+        if texts := definitions.filter(status=status)[column].to_list():
+            yield plain(f"\n{status.capitalize()}:", "bold")
+            yield from (plain(f"   {text}") for text in texts)
+
+
+def _sense(cluster: dict[str, Any], sentences: pl.Series) -> Iterator[Text]:
+    if cluster["definition"]:
+        yield plain(f"   definition: {cluster['definition']}")
+    if cluster["words"]:
+        yield plain(f"   goes with: {', '.join(cluster['words'])}")
+    for sentence in sentences:
+        yield plain(f"   {sentence}", "italic")
+
+
+def _facts(cluster: dict[str, Any], with_type: bool) -> str:
+    facts = [f"{cluster['size']:,} tokens ({cluster['share']:.0%})"]
+    facts += [_TYPES[cluster["type"]]] * with_type
     facts += ["Hail (many alike)"] * cluster["hail"]
     if cluster["repeated"]:
         facts.append(f"{cluster['repeated']:,} in repeated sentences")

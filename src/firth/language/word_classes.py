@@ -12,6 +12,17 @@ FUNCTION, CONTENT, REMOVED = "FUNCTION", "CONTENT", "REMOVED"
 CLOSED_CLASSES = ("ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "SCONJ")
 CLASSES = (*UNIVERSAL_TAGS, FUNCTION, CONTENT, REMOVED)
 
+# With the marker of the infinitive. Beside a word, they make no expression of it.
+ARTICLES = {
+    "en": "the a an to",
+    "es": "el la los las un una unos unas",
+    "nl": "de het een te",
+    "de": "der die das den dem des ein eine einen einem einer eines zu",
+    "fr": "le la les l' un une des",
+    "it": "il lo la i gli le l' un uno una",
+    "pt": "o a os as um uma",
+}
+
 # Where no list exists, the commonest words of the corpus stand in for its function words.
 COMMONEST_AS_FUNCTION_WORDS = 100
 

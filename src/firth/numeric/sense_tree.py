@@ -51,6 +51,11 @@ class SenseTree(NamedTuple):
         return np.argsort(np.argsort(-np.bincount(groups), kind="stable"))[groups] + 1
 
 
+def fewest_of(size: int) -> int:
+    """Return the size of the smallest group among so many vectors."""
+    return max(_FEWEST, round(_SMALLEST_SHARE * size))
+
+
 def _smoothed(vectors: Floats) -> Floats:
     """Move each vector halfway to the mean of its nearest, which evens out a line's accidents."""
     count = min(NEIGHBOURS, len(vectors) - 1)
@@ -66,7 +71,7 @@ def _grow(vectors: Floats) -> tuple[Ints, Floats]:
     from scipy.spatial.distance import squareform
 
     size = len(vectors)
-    fewest = max(_FEWEST, round(_SMALLEST_SHARE * size))
+    fewest = fewest_of(size)
     merges = linkage(squareform(np.maximum(1 - vectors @ vectors.T, 0), checks=False), "average")
     branches = {row: _Branch([[row]], []) for row in range(size)}
     for node, (left, right, height, _) in enumerate(merges.tolist(), size):

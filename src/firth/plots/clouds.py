@@ -191,7 +191,14 @@ def _method(panels: Sequence[Panel]) -> str:
     elif settings["stress"] is not None:
         plot += f" (stress {settings['stress']:.2f})"
     dense = f"HDBSCAN (minPts {settings['min_points']})"
-    methods = (dense if p.settings["clusters"] == "hdbscan" else "spectral groups" for p in panels)
+    methods = (
+        "tree of senses"
+        if p.settings.get("levels")
+        else dense
+        if p.settings["clusters"] == "hdbscan"
+        else "spectral groups"
+        for p in panels
+    )
     clusters = " or ".join(dict.fromkeys(methods))
     stacked = any((panel.tokens["copies"] >= _FEWEST_STACKED).any() for panel in panels)
     note = " ×n: n tokens on one spot." * stacked

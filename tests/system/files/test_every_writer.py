@@ -20,6 +20,8 @@ OWN_PACKAGES = ("system", "corpus")
 # Other functions that write outside `saving`, and why the user's files are safe from them.
 EXCUSED = {
     "dictionaries.wordnets._prepare": "writes in the folder of its download",
+    "encoders.graph.write_graph": "writes in the folder of its download",
+    "encoders.subwords.write_vocabulary": "writes in the folder of its download",
     "exchange.tables._write_workbook": "fills a buffer",
     "plots.figures.new_figure": "fills a buffer",
     "explorer.app.make_app": "makes new files in the folder for uploads",

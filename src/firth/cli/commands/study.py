@@ -20,6 +20,7 @@ from firth.origins.records import latest
 
 _OF_A_CLOUD: dict[str, Callable[[Cloud, int], pl.DataFrame]] = {
     "clusters": Cloud.summary,
+    "definitions": lambda cloud, _: cloud.definitions,
     "patterns": lambda cloud, _: cloud.patterns,
     "tokens": lambda cloud, _: cloud.tokens,
     "context-words": lambda cloud, _: cloud.context_words,

@@ -1,22 +1,26 @@
-"""From a cloud's geometry to its clusters: HDBSCAN's, or a few groups with patterns inside."""
+"""From a cloud's geometry to its clusters: HDBSCAN's, or groups or senses with patterns inside."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from firth.clouds.cloud.geometry import Geometry
-from firth.numeric.arrays import Floats, Ints
+from firth.clouds.cloud.geometry import Geometry, geometry_of
+from firth.clouds.cloud.sense_clusters import Levels, find_senses, membership
+from firth.clouds.models.embedding import Embedding
+from firth.numeric.arrays import Bools, Floats, Ints
 from firth.numeric.groups import Graph, closeness, one_hot
 from firth.numeric.hdbscan import hdbscan
 
+PLAIN = ("groups", "hdbscan")  # the methods that any distances allow
 _MOST_ANCHORS = 1200
 _LEAST_SUPPORT = 0.4  # with less of its neighbourhood in its group, a token is noise
 
 
 class Clustering(NamedTuple):
-    method: str | int  # "hdbscan", "groups", or the number of groups
+    method: str | int  # one of PLAIN, a level of the tree of senses, or a number
     min_points: int | None
     seed: int
+    finds_senses: bool = False
 
     def fewest(self, tokens: int) -> int:
         """Return the thesis's 8 up to a thousand tokens; beyond that it would find only dust."""
@@ -30,11 +34,25 @@ class Clusters(NamedTuple):
     probability: Floats
     eps: Floats
     core: Floats  # the lower, the better an example
+    levels: Levels | None = None
 
 
-def find_clusters(geometry: Geometry, clustering: Clustering, min_points: int) -> Clusters:
+def find_clusters(
+    embedding: Embedding, geometry: Geometry, clustering: Clustering, in_names: Bools
+) -> Clusters:
+    tokens = embedding.placed
+    min_points = clustering.fewest(len(tokens))
     labels, probability, eps, core = hdbscan(geometry.tree(min_points), min_points)
     patterns = np.zeros(len(labels), np.int64)
+    if clustering.finds_senses and embedding.cuts:
+        vectors, phrasing = embedding.token_vectors(tokens), embedding.phrasing
+        level, seed, rows = clustering.method, clustering.seed, phrasing.placed
+        labels, levels = find_senses(vectors, in_names, embedding.cuts, level, seed)
+        if len(rows):
+            phrases = geometry_of(phrasing, rows, seed)
+            patterns[rows] = _find_patterns(phrases, labels[rows], min_points)
+        probability, distance = membership(vectors, labels)
+        return Clusters(labels, labels, patterns, probability, eps, distance, levels)
     if clustering.method == "hdbscan":
         nearest = geometry.nearest_clusters(labels) if labels.any() else labels
         return Clusters(
@@ -42,13 +60,18 @@ def find_clusters(geometry: Geometry, clustering: Clustering, min_points: int) -
         )
 
     labels, nearest, support = find_groups(geometry, clustering, min_points)
-    fewest = max(2, round(0.6 * min_points))
+    patterns = _find_patterns(geometry, labels, min_points)
+    return Clusters(labels, nearest, patterns, support * (labels > 0), eps, core * (2 - support))
+
+
+def _find_patterns(geometry: Geometry, labels: Ints, min_points: int) -> Ints:
+    patterns, fewest = np.zeros(len(labels), np.int64), max(2, round(0.6 * min_points))
     for group in range(1, labels.max() + 1):
         members = np.flatnonzero(labels == group)
         if len(members) >= 2 * fewest:
             dense = hdbscan(geometry.tree(fewest, members), fewest).labels
             patterns[members] = np.where(dense > 0, dense + patterns.max(), 0)
-    return Clusters(labels, nearest, patterns, support * (labels > 0), eps, core * (2 - support))
+    return patterns
 
 
 def find_groups(

@@ -27,7 +27,7 @@ def compare_models(models: ModelSet, measure: str) -> Comparison:
     def record(placing: Placing) -> None:
         number, selection, rows, _, ranks = placing
         present[number, rows] = True
-        counts[:, number] = selection.has_words.sum(), len(selection.used_words)
+        counts[:, number] = selection.is_placed.sum(), len(selection.used_words)
         if len(rows):
             matrix = ranks if ranked else row_distances(log_rank_table(len(rows))[ranks])
             spread_lower(matrix, rows, stack, number)

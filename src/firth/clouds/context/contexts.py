@@ -25,7 +25,7 @@ class Selection:
     words: Ints
     weights: Floats
     repeats_add: bool  # whether a word counts again when it recurs in one context
-    reasons: Ints  # for each token of the sample: why it has no word left, or None
+    reasons: Ints  # for each token of the sample: why it is lost, or None
 
     @classmethod
     def of(
@@ -50,9 +50,9 @@ class Selection:
         return Selection(tokens, *parts, self.repeats_add, reasons)
 
     @cached_property
-    def has_words(self) -> Bools:
+    def is_placed(self) -> Bools:
         """For each token of the sample, whether it is not lost."""
-        return np.bincount(self.tokens, minlength=len(self.reasons)) > 0
+        return ~self.reasons.astype(np.bool_)
 
     @cached_property
     def used_words(self) -> Ints:

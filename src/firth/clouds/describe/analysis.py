@@ -1,14 +1,25 @@
 """Computing one cloud: its clusters, its coordinates and what can be said about them."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple, TypedDict
 
 import numpy as np
 import polars as pl
 
 from firth.clouds.cloud.clustering import Clustering, Clusters, find_clusters
-from firth.clouds.cloud.geometry import LANDMARKS, MOST_EXACT, Layout, Projection, geometry_of
+from firth.clouds.cloud.geometry import (
+    LANDMARKS,
+    MOST_EXACT,
+    Geometry,
+    Layout,
+    Projection,
+    geometry_of,
+)
+from firth.clouds.cloud.sense_clusters import centres_of
 from firth.clouds.context.contexts import Selection
+from firth.clouds.context.spelling import awkwardness
 from firth.clouds.describe.description import Describer, cluster_name
+from firth.clouds.describe.sense_names import PATTERN, name_senses
 from firth.clouds.describe.typology import HAIL_COPIES, Shape, cloud_type
 from firth.clouds.models.embedding import Embedding
 from firth.clouds.sampling.drawing import FEWEST_TOKENS
@@ -20,6 +31,7 @@ _TYPOLOGY_PLOT = ("tsne", 30.0, "E")
 _TYPOLOGY_NEIGHBOURS = 8
 _REPETITION = 3
 _ONE_DOCUMENT, _BOILERPLATE = 0.75, 0.5  # the shares of a cluster at which it is flagged
+_COST_OF_AWKWARDNESS = 0.2  # in cosine distance, when examples are chosen
 _NAMED: dict[str, Any] = {
     "name": pl.String,
     "words": pl.List(pl.String),
@@ -37,6 +49,8 @@ class SettingsUsed(TypedDict):
     projection: str
     perplexity: float | None
     stress: float | None
+    cuts: list[float] | None
+    levels: dict[str, Any] | None  # as in `Levels`, if the clusters are senses
 
 
 class Analysis(NamedTuple):
@@ -55,22 +69,33 @@ def analyse(
     describer: Describer,
     clustering: Clustering,
     projection: Projection,
+    project: Callable[[Geometry, Projection], Layout],
 ) -> Analysis:
     selection, tokens, seed = embedding.selection, embedding.placed, clustering.seed
     _require_tokens(name, len(tokens), selection.reasons)
     geometry = geometry_of(embedding, tokens, seed)
     min_points = clustering.fewest(len(tokens))
-    found = find_clusters(geometry, clustering, min_points)
+    found = find_clusters(embedding, geometry, clustering, describer.in_names)
     labels, twins = found.labels, geometry.twins()
 
-    layout = geometry.project(*projection)
+    layout = project(geometry, projection)
     points = judged = _one_mark_each(layout.points, twins)
     # Cloud types are defined on one particular plot, whichever is shown.
     if projection[:2] != _TYPOLOGY_PLOT[:2] and labels.any():
-        judged = _one_mark_each(geometry.project(*_TYPOLOGY_PLOT, seed).points, twins)
+        judged = _one_mark_each(project(geometry, Projection(*_TYPOLOGY_PLOT, seed)).points, twins)
     scores = separation_scores(plane_distances(judged), labels, _TYPOLOGY_NEIGHBOURS)
 
     words, names = name_classes(describer, selection, tokens, labels)
+    names = [named | {"kind": PATTERN, "synonyms": []} for named in names]
+    core = found.core
+    if found.levels:
+        centres = centres_of(embedding.token_vectors(tokens), labels)
+        senses = name_senses(describer, labels, found.levels.shown, centres, embedding.meanings)
+        for named, sense in zip(names[1:], senses, strict=True):
+            named |= sense._asdict() | {"name": sense.name or named["name"]}
+        core = core + _COST_OF_AWKWARDNESS * awkwardness(describer.contexts.occurrences)
+    # The thesis counts the sample, and its cloud types rest on that.
+    weights = np.ones(len(tokens)) if clustering.method == "hdbscan" else describer.weights[tokens]
     texts = describer.texts[tokens]
     noise_eps, rows = found.eps[labels == 0].min(initial=np.inf), []
     for cluster in np.roll(np.unique(labels), -int(0 in labels)).tolist():
@@ -91,10 +116,11 @@ def analyse(
                 "hail": bool(np.bincount(twins[members]).max() >= HAIL_COPIES),
                 **_origins(cluster, members, texts, describer.sentences[tokens]),
                 **shape._asdict(),
+                "share": weights[members].sum() / weights.sum(),
             }
         )
 
-    lost = np.flatnonzero(~selection.has_words)
+    lost = np.flatnonzero(~selection.is_placed)
     columns = {
         "row": tokens,
         "cluster": labels,
@@ -106,10 +132,10 @@ def analyse(
         "eps": found.eps,
         "context_words": np.diff(selection.matrix(selection.used_words).indptr)[tokens],
         "copies": np.bincount(twins)[twins],
-        "core": found.core,
+        "core": core,
         "sentence": describer.sentences[tokens],
     }
-    clusters = pl.DataFrame(rows, schema_overrides=_NAMED)
+    clusters = pl.DataFrame(rows, schema_overrides=_NAMED | {"synonyms": pl.List(pl.String)})
     background = describer.contexts.background
     reasons = pl.Series(selection.reasons[lost].tolist(), dtype=pl.String)
     return Analysis(
@@ -125,6 +151,8 @@ def analyse(
             projection=layout.method,
             perplexity=layout.perplexity,
             stress=layout.stress,
+            cuts=embedding.cuts and found.levels and list(embedding.cuts),
+            levels=found.levels and found.levels._asdict(),
         ),
         notes=_notes(layout, labels, clustering, projection),
     )
@@ -204,7 +232,7 @@ def _notes(layout: Layout, labels: Ints, clustering: Clustering, wanted: Project
     if isinstance(clustering.method, int):
         if labels.max() < clustering.method:
             notes.append(f"The tokens are too alike to form {clustering.method} groups.")
-    elif count < 2 * min_points:
+    elif count < 2 * min_points and not clustering.finds_senses:
         notes.append(
             f"Clusters of at least {min_points} tokens cannot be told apart among {count}. "
             "Lower min_points, or read the lines."

@@ -7,14 +7,17 @@ import numpy as np
 import polars as pl
 
 from firth.clouds.context.contexts import Contexts, Selection
+from firth.clouds.context.spelling import in_proper_names
 from firth.clouds.sampling.sample import Sample
 from firth.errors import require_number, require_whole
-from firth.numeric.arrays import Ints
+from firth.language.word_classes import ARTICLES
+from firth.numeric.arrays import Bools, Ints
 from firth.numeric.association import associate
 
 MOST_NAME_WORDS = 5
 _SIGNIFICANT = 6.63  # G² at p = 0.01
 _SENTENCE_REACH = 10
+_FIXED = 0.8  # of a cluster has an expression, and of its tokens are in the cluster
 _RUN_BYTES, _MOST_SHARED = 12, 0.15
 # Phrases around the target, as slices of two words, the target and two words. Longest first.
 _PHRASES = (slice(1, 4), slice(0, 3), slice(2, 5), slice(1, 3), slice(2, 4))
@@ -91,7 +94,9 @@ def relevant_words(
 
 class Describer:
     def __init__(self, sample: Sample, contexts: Contexts) -> None:
-        self.contexts, self.texts = contexts, sample.texts
+        self.contexts, self.texts, self.weights = contexts, sample.texts, sample.weights
+        self.spellings: list[str] = sample.forms["form"].to_list()  # the commonest first
+        self._articles = ARTICLES.get(sample.corpus.language, "").split()
         self._targets = sample.lines["target"].to_list()
 
     def context_words(self, selection: Selection, labels: Ints) -> pl.DataFrame:
@@ -134,15 +139,43 @@ class Describer:
 
     def phrase(self, members: Ints) -> str | None:
         """Return the longest phrase around the target that half of these tokens stand in."""
-        around = [self._around[member] for member in members.tolist()]
         for part in _PHRASES:
-            phrases = [
-                " ".join(map(str, words[part])) for words in around if None not in words[part]
-            ]
+            phrases = self._phrases(members, part)
             for lowered, count in Counter(map(str.lower, phrases)).most_common(1):
                 if 2 * count >= len(members) and count > 1:
                     return Counter(p for p in phrases if p.lower() == lowered).most_common(1)[0][0]
         return None
+
+    def fixed_phrase(self, members: Ints, others: Ints) -> str | None:
+        """Return a phrase that nearly all the members stand in, and hardly any other token."""
+        for part in _PHRASES:
+            phrases = Counter(map(str.lower, self._phrases(members, part)))
+            for phrase, count in phrases.most_common(1):
+                elsewhere = sum(other.lower() == phrase for other in self._phrases(others, part))
+                is_bare = sum(word not in self._articles for word in phrase.split()) < 2
+                if count >= _FIXED * max(len(members), count + elsewhere) and not is_bare:
+                    return phrase
+        return None
+
+    def proper_names(self, members: Ints) -> list[str]:
+        """Return these tokens with the capitalised words around them, the commonest first."""
+        names = Counter[str]()
+        for words in (self._around[member] for member in members.tolist()):
+            ends = []
+            for step in (-1, 1):
+                near, far = words[2 + step], words[2 + 2 * step]
+                capitals = [bool(word and word[0].isupper()) for word in (near, far)]
+                ends.append(2 + step * (2 if near and capitals[1] else capitals[0]))
+            names[" ".join(map(str, words[ends[0] : ends[1] + 1]))] += 1
+        return [name for name, _ in names.most_common()]
+
+    @cached_property
+    def in_names(self) -> Bools:
+        return in_proper_names(self.contexts)
+
+    def _phrases(self, tokens: Ints, part: slice) -> list[str]:
+        around = (self._around[token][part] for token in tokens.tolist())
+        return [" ".join(map(str, words)) for words in around if None not in words]
 
     @cached_property
     def sentences(self) -> Ints:

@@ -5,7 +5,7 @@ import polars as pl
 
 from firth.clouds.cloud.geometry import summed_directions
 from firth.clouds.context.background import Background
-from firth.clouds.models.embedding import OTHER_PARTS, Embedding
+from firth.clouds.models.embedding import Embedding
 from firth.errors import TooFewTokensError
 from firth.numeric.arrays import Floats, Ints
 
@@ -38,13 +38,9 @@ def explain_pair(
 def _contributions(
     background: Background, embedding: Embedding, token: int, others: Ints, whose: str
 ) -> pl.DataFrame:
-    words, parts = embedding.parts(token)
+    names, parts = embedding.named_parts(token, background)
     length = np.linalg.norm(embedding.token_vectors(np.array([token])))
     values = parts @ mean_direction(embedding, others) / length
-    labels = background.labels(np.maximum(words, 0))
-    names = [
-        OTHER_PARTS.get(word, label) for word, label in zip(words.tolist(), labels, strict=True)
-    ]
     return pl.DataFrame({"word": names, "contribution": values, "of": whose})
 
 

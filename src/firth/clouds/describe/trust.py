@@ -7,11 +7,12 @@ import polars as pl
 
 from firth.clouds.cloud.clustering import Clustering, find_groups
 from firth.clouds.cloud.geometry import SquareGeometry
+from firth.clouds.cloud.sense_clusters import find_senses
 from firth.clouds.models.embedding import Embedding, Placing
 from firth.clouds.models.model_set import ModelSet
 from firth.clouds.models.positional import PositionalEmbedding
 from firth.clouds.sampling.sample import Sample
-from firth.numeric.arrays import Floats, Ints
+from firth.numeric.arrays import Bools, Floats, Ints
 from firth.numeric.groups import Graph, one_hot
 from firth.numeric.hdbscan import hdbscan
 from firth.numeric.ranks import cosine_matrix
@@ -60,7 +61,7 @@ class StabilityScores(NamedTuple):
 
 
 def measure_stability(
-    models: ModelSet, embedding: Embedding, labels: Ints, clustering: Clustering
+    models: ModelSet, embedding: Embedding, labels: Ints, clustering: Clustering, in_names: Bools
 ) -> StabilityScores:
     order, rows = models.sample.draw_order, embedding.placed
     compared = models.compared(order[np.isin(order, rows)])
@@ -73,7 +74,7 @@ def measure_stability(
         )
         found[0, places] = _across_models(models, compared, compared_labels)
         found[1, places], jaccard[1 : compared_labels.max() + 1] = _across_resamples(
-            embedding, compared, compared_labels, clustering._replace(min_points=fewest)
+            embedding, compared, compared_labels, clustering._replace(min_points=fewest), in_names
         )
     found[:, labels == 0] = np.nan
     return StabilityScores(found[0], found[1], jaccard[1:])
@@ -111,7 +112,7 @@ def _across_models(models: ModelSet, compared: Ints, labels: Ints) -> Floats:
 
 
 def _across_resamples(
-    embedding: Embedding, compared: Ints, labels: Ints, clustering: Clustering
+    embedding: Embedding, compared: Ints, labels: Ints, clustering: Clustering, in_names: Bools
 ) -> tuple[Floats, Floats]:
     """Cluster parts of the sample anew, and match each cluster with the new one most like it.
 
@@ -125,7 +126,10 @@ def _across_resamples(
         drawn = np.random.default_rng([seed, number]).permutation(len(labels))
         kept = np.sort(drawn[: max(3, round(RESAMPLED_SHARE * len(labels)))])
         geometry = SquareGeometry(distances[np.ix_(kept, kept)])
-        if method == "hdbscan":
+        if clustering.finds_senses and embedding.cuts:
+            vectors, apart = embedding.token_vectors(compared[kept]), in_names[compared[kept]]
+            new = find_senses(vectors, apart, embedding.cuts, method, seed).labels
+        elif method == "hdbscan":
             new = hdbscan(geometry.tree(min_points), min_points).labels
         else:
             new = find_groups(geometry, clustering, min_points)[0]
@@ -151,7 +155,7 @@ def measure_structure(sample: Sample, embedding: PositionalEmbedding) -> Structu
 
     Every word and phrase is still there, but no part of a context tells anything of the rest.
     """
-    order, placed = sample.draw_order, embedding.selection.has_words
+    order, placed = sample.draw_order, embedding.selection.is_placed
     rows = np.sort(order[placed[order]][:_MOST_SHUFFLED])
     windows = embedding.windows.take(rows)
     # Copies of a line would count as a group.

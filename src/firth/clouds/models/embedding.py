@@ -1,11 +1,15 @@
 """What a model makes of a sample: a vector for each token that it can place, or distances."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+import polars as pl
 
+from firth.clouds.context.background import Background
 from firth.clouds.context.contexts import Selection
+from firth.encoders.sense_encoders import Cuts
 from firth.errors import SettingError
 from firth.numeric.arrays import Bools, Floats, Ints
 from firth.numeric.ranks import cosine_matrix
@@ -21,16 +25,35 @@ OTHER_PARTS = {
 }
 
 
+class Meanings(ABC):
+    """Words and definitions in the space of the tokens."""
+
+    @property
+    @abstractmethod
+    def lexicon(self) -> tuple[pl.Series, Floats]:
+        """The corpus's common words, each with a vector for its usual meaning."""
+
+    @abstractmethod
+    def defined(self, lemma: str, definitions: Sequence[str]) -> Floats: ...
+
+
 class Embedding(ABC):
     """It gives `token_vectors` or else `distances`, and whatever else it can."""
 
     selection: Selection  # the context words; tokens without any are lost, and it says why
     has_vectors = True
+    cuts: Cuts | None = None  # the distances that part senses, if they are the same for all words
+    meanings: Meanings | None = None
+
+    @property
+    def phrasing(self) -> Embedding:
+        """The one in which the patterns inside its clusters are sought."""
+        return self
 
     @property
     def placed(self) -> Ints:
         """The tokens that are not lost."""
-        return np.flatnonzero(self.selection.has_words)
+        return np.flatnonzero(self.selection.is_placed)
 
     @property
     def shows_weights(self) -> bool:
@@ -50,6 +73,12 @@ class Embedding(ABC):
     def parts(self, token: int) -> tuple[Ints, Floats]:
         """Return a token's context words, and a row for each; the rows add up to its vector."""
         raise _no_vectors()
+
+    def named_parts(self, token: int, background: Background) -> tuple[list[str], Floats]:
+        words, parts = self.parts(token)
+        labels = background.labels(np.maximum(words, 0))
+        pairs = zip(words.tolist(), labels, strict=True)
+        return [OTHER_PARTS.get(word, label) for word, label in pairs], parts
 
     def vectors_at(self, places: Ints) -> Floats:
         """Return vectors for any tokens of the target, in the sample or not."""

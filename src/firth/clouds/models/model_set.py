@@ -11,9 +11,11 @@ from firth.clouds.models.embedding import Embedding, Placing
 from firth.clouds.models.grid import Grid
 from firth.clouds.models.model import Materials, Model
 from firth.clouds.models.positional import PositionalEmbedding, PositionalModel
+from firth.clouds.models.readers import is_named, reader_for
+from firth.clouds.models.sense_model import SenseModel
 from firth.clouds.models.thesis import ThesisModel
 from firth.clouds.models.thesis_together import place_together
-from firth.clouds.models.transformer import JoinedModel, TransformerModel
+from firth.clouds.models.transformer import TransformerModel
 from firth.clouds.models.users import ModelOutput, RecordedModel
 from firth.clouds.sampling.sample import Sample
 from firth.errors import SettingError, TooManyTokensError
@@ -21,7 +23,7 @@ from firth.numeric.arrays import Ints
 from firth.numeric.ranks import doubled_ranks
 from firth.system import parallel
 
-RECOMMENDED = "recommended"
+RECOMMENDED, PATTERNS = "recommended", "patterns"
 MOST_IN_A_GRID = 20_000
 # Models are compared on a subsample when tokens are many: all their matrices are held at once.
 MOST_COMPARED = {"euclidean": 1000, "mantel": 700, "procrustes": 400}
@@ -32,6 +34,7 @@ class Choice(NamedTuple):
     compared: list[Model]
     recommended: Model
     positional: PositionalModel
+    encoder: object  # the version of what reads the lines, if anything does
 
     @property
     def reach(self) -> int:
@@ -51,19 +54,20 @@ def choose_models(
     thesis = grid.thesis_models(parsed=sample.parsed, target_class=sample.target_class)
     positional = PositionalModel("own" if has_own_vectors else "SVD")
     spaces = dict.fromkeys([*grid.positional, *["own"] * has_own_vectors])
-    reader = TransformerModel(transformer, positional) if transformer else None
+    reader = reader_for(transformer, sample.corpus.language)
+    senses = SenseModel(reader, positional) if reader else None
     counted: list[Model] = [*thesis, *map(PositionalModel, spaces)]
-    others: list[Model] = [reader] if reader else []
+    others: list[Model] = [TransformerModel(senses)] if senses and is_named(transformer) else []
     others += (RecordedModel(output, positional) for output in outputs)
     if grid.consensus:
         size = _most_compared(len(counted) + 1 + len(others), model_distance)
         counted.append(ConsensusModel(tuple(thesis), size))
-    taken = {RECOMMENDED}
+    taken = {RECOMMENDED, PATTERNS}
     for model in counted + others:
         if model.name in taken:
             raise SettingError(f"Two models are called {model.name}. Give yours another name.")
         taken.add(model.name)
-    return Choice(counted + others, JoinedModel(reader) if reader else positional, positional)
+    return Choice(counted + others, senses or positional, positional, reader and reader.version)
 
 
 class ModelSet(Mapping[str, Model]):
@@ -72,10 +76,12 @@ class ModelSet(Mapping[str, Model]):
     def __init__(self, choice: Choice, materials: Materials) -> None:
         self._choice, self.materials, self.sample = choice, materials, materials.sample
         self._named = {f"{self.sample.name}.{model.name}": model for model in choice.compared}
+        self._unlisted = {RECOMMENDED: choice.recommended, PATTERNS: choice.positional}
+        self.encoder = choice.encoder
 
     def __getitem__(self, name: str) -> Model:
-        """The recommended model is not listed, but can be looked up."""
-        return self._choice.recommended if name == RECOMMENDED else self._named[name]
+        """The recommended model and the count model are not listed, but can be looked up."""
+        return self._unlisted.get(name) or self._named[name]
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._named)
@@ -102,7 +108,7 @@ class ModelSet(Mapping[str, Model]):
 
     @property
     def positional(self) -> PositionalEmbedding:
-        """The part of the recommended model that can read shuffled contexts."""
+        """The count model, which can read shuffled contexts."""
         embedding = self.materials.embed(self._choice.positional)
         assert isinstance(embedding, PositionalEmbedding)
         return embedding
@@ -146,7 +152,7 @@ class ModelSet(Mapping[str, Model]):
                 embedding = model.embed_tallied(self.materials, tally)
             else:
                 embedding = self.materials.embed(model)
-            rows = np.flatnonzero(embedding.selection.has_words[compared])
+            rows = np.flatnonzero(embedding.selection.is_placed[compared])
             with parallel.serial_blas():
                 distances = embedding.distances(compared[rows]) if len(rows) else np.zeros((0, 0))
             visitor(Placing(number, embedding.selection, rows, distances, doubled_ranks(distances)))

@@ -1,4 +1,4 @@
-"""The position-aware model, which is the recommended one unless a transformer joins it."""
+"""The position-aware model, which is the recommended one where no sense model is."""
 
 from dataclasses import dataclass
 

@@ -96,7 +96,7 @@ class _SharedSpace:
             else:
                 has_vector = self._has_vector[model.length, model.pool]
             kept = without_zero_vectors(selection, self._words, has_vector)
-            rows = np.flatnonzero(kept.has_words[self._compared])
+            rows = np.flatnonzero(kept.is_placed[self._compared])
             if model.length == "FOC":
                 vectors = sparse_times_dense(weights, self._dense) if vectors is None else vectors
                 chosen = vectors.take(dimensions, axis=1)[rows]

@@ -13,7 +13,7 @@ from firth.corpus.corpus import Corpus
 from firth.corpus.metadata.filters import matching_documents
 from firth.corpus.metadata.groups import Groups, groups_of
 from firth.errors import TooFewTokensError, TooManyTokensError
-from firth.numeric.arrays import Ints, scramble
+from firth.numeric.arrays import Floats, Ints, scramble
 
 FEWEST_TOKENS, MOST_TOKENS = 3, 100_000
 # The recommended model learns a word's habits from so many tokens, however few are shown.
@@ -58,6 +58,7 @@ class Draw:
     lines: pl.DataFrame
     places: Ints
     pool: Ints
+    weights: Floats  # for how many of the word's tokens each stands
     draw_order: Ints  # the rows of `lines`, from the first that was drawn
 
 
@@ -88,8 +89,34 @@ def draw(population: Population, size: int | None, seed: int) -> Draw:
         lines=target.lines(chosen),
         places=chosen,
         pool=places[np.sort(order[:POOL])],
+        weights=_weights(rows, np.sort(drawn), strata),
         draw_order=np.argsort(np.argsort(drawn)),
     )
+
+
+def _weights(rows: Ints, drawn: Ints, strata: Groups | None) -> Floats:
+    """Return the inverse of each drawn token's chance, given the document of `rows` of each."""
+    _, document_of, sizes = np.unique(rows, return_inverse=True, return_counts=True)
+    documents = document_of[drawn]
+    weights = sizes[documents] / np.bincount(documents)[documents]
+    stratum_of = np.zeros(len(sizes), np.int64)
+    stratum_of[document_of] = strata.codes[rows] if strata else 0
+    for stratum in np.unique(stratum_of[documents]):
+        inside, held = stratum_of[documents] == stratum, sizes[stratum_of == stratum]
+        if inside.sum() < len(held):
+            weights[inside] /= _chance_of_a_turn(held, int(inside.sum()), sizes[documents[inside]])
+    return weights
+
+
+def _chance_of_a_turn(sizes: Ints, turns: int, asked: Ints) -> Floats:
+    """With fewer turns than documents, those get one whose lowest lot is below some bound."""
+    sizes, times = np.unique(sizes, return_counts=True)
+    low, high = 0.0, 1.0
+    for _ in range(50):
+        bound = (low + high) / 2
+        is_enough = times @ (1 - (1 - bound) ** sizes) >= turns
+        low, high = (low, bound) if is_enough else (bound, high)
+    return 1 - (1 - high) ** asked
 
 
 def _lowest(lots: Ints, openers: Ints, documents: int) -> Ints:

@@ -54,7 +54,7 @@ def score_models(models: ModelSet, labels: pl.Series) -> pl.DataFrame:
         )
 
     embedding = models.recommended
-    rows = np.flatnonzero(embedding.selection.has_words[compared])
+    rows = np.flatnonzero(embedding.selection.is_placed[compared])
     found = {
         -2: score(RECOMMENDED, rows, embedding.distances(compared[rows])),
         -1: (*score(BASELINE, rows[:0], np.zeros(0))[:3], int(sizes.sum())),

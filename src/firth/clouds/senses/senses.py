@@ -247,7 +247,7 @@ class Senses(Varying):
         self._require_two()
         names = self._labels.current["label"].unique().sort().alias("sense")
         senses = self.tokens.select(pl.coalesce("label", "suggestion")).to_series()
-        rows = np.flatnonzero(senses.is_not_null().to_numpy() & self._vectors().selection.has_words)
+        rows = np.flatnonzero(senses.is_not_null().to_numpy() & self._vectors().selection.is_placed)
         return Classes(
             rows, names.search_sorted(senses[rows]).to_numpy().astype(np.int64), names.to_frame()
         )

@@ -9,16 +9,19 @@ import polars as pl
 
 from firth.clouds.change.variation import Classes, Varying
 from firth.clouds.cloud.geometry import SquareGeometry
+from firth.clouds.cloud.sense_clusters import Levels
 from firth.clouds.cloud.separation import separation_table
 from firth.clouds.context.background import Background
 from firth.clouds.context.marking import Marks, marks
+from firth.clouds.context.spelling import sentences_of
+from firth.clouds.describe.definitions import COLUMNS, MATCHED
 from firth.clouds.describe.description import relevant_words, unlike_lines
 from firth.clouds.describe.explanation import explain_membership, explain_pair
 from firth.clouds.describe.trust import Stability, stability_tables
 from firth.clouds.describe.typology import model_label
 from firth.clouds.describe.word_maps import distances_between
 from firth.clouds.models.embedding import Embedding
-from firth.clouds.models.model_set import RECOMMENDED
+from firth.clouds.models.model_set import PATTERNS, RECOMMENDED
 from firth.clouds.study.notebook import InNotebook
 from firth.clouds.study.stages import Stages
 from firth.corpus.matrix import LabelledMatrix
@@ -41,6 +44,7 @@ if TYPE_CHECKING:
 
 MOST_SQUARE = 20_000
 _NOISE_COUNTED = "Each cluster was taken as a use, and a token in none counted with the nearest."
+_LEADING = ("cluster", "name", "kind", "synonyms", "definition", "size", "share")
 _CANDIDATES = 15  # for each example
 
 
@@ -50,8 +54,10 @@ class Cloud(Varying, InNotebook):
     tokens         id, cluster (0 is noise), probability, x, y, the `nearest` cluster, the
                    `pattern`, eps, the number of context_words, the number of `copies` of its
                    vector, the line, metadata
-    clusters       size, distinctive words, common phrase, cloud type and its measures, and a
-                   `flag` if it comes from one document or from boilerplate
+    clusters       name, kind (sense, name, expression or pattern), synonyms, definition, size in
+                   the sample, share of all the word's tokens, distinctive words, common phrase,
+                   cloud type and its measures, and a `flag` for one document or boilerplate
+    levels         if the clusters are senses, how many each cut of their tree gives; else None
     patterns       the finer patterns inside the clusters, where those are groups
     context_words  for each cluster and word: tokens, recall, precision, f_score, keyness
     lost           the tokens with no vector, and the reason
@@ -61,8 +67,17 @@ class Cloud(Varying, InNotebook):
     def __init__(self, stages: Stages, name: str) -> None:
         self.name, self.sample, self.model = name, stages.sample, stages.models[name]
         self._stages, self._analysis = stages, stages.analysis(name)
-        self.clusters, self.patterns = self._analysis.clusters, self._analysis.patterns
+        self.patterns = self._analysis.patterns
         self.context_words, self.notes = self._analysis.context_words, self._analysis.notes
+        if stages.note and name == RECOMMENDED:
+            self.notes = [stages.note, *self.notes]
+        levels = self._analysis.used["levels"]
+        self.levels = Levels(**levels) if levels else None
+        self._dictionary = stages.dictionary if self.levels else None
+        matched = self._definitions().filter(status=MATCHED).select("cluster", "definition")
+        self.clusters = self._analysis.clusters.join(
+            matched, on="cluster", how="left", maintain_order="left"
+        ).select(*_LEADING, pl.exclude(_LEADING))
         self.settings: dict[str, Any] = {**stages.cloud_settings(name), **self._analysis.used}
         self._rows = self._analysis.tokens["row"].to_numpy()
 
@@ -83,16 +98,51 @@ class Cloud(Varying, InNotebook):
         return self.sample.lines[rows].insert_column(1, reasons)
 
     @property
+    def definitions(self) -> pl.DataFrame:
+        """The senses beside the dictionary's: status, cluster, name, entry, definition, similarity.
+
+        The status is matched, also used, not in the dictionary, or not in the sample.
+        """
+        if (table := self._definitions()).is_empty():
+            raise SettingError(
+                "Definitions need Firth's sense model and a dictionary. Give your own as "
+                "`dictionary`, or fetch WordNet with `firth download dictionary`."
+            )
+        return table
+
+    def _definitions(self) -> pl.DataFrame:
+        if self._dictionary is None:
+            return pl.DataFrame(schema=COLUMNS)
+        return self._stages.definitions(self.name, self._dictionary)
+
+    @property
+    def has_definitions(self) -> bool:
+        return not self._definitions().is_empty()
+
+    @property
     def origin(self) -> Provenance:
         return self.origin_with(trust=False)
 
     def origin_with(self, trust: bool) -> Provenance:
-        return self._stages.origins.of_cloud(self.name, self._analysis, tested=trust)
+        credit = self._dictionary.credit if self._dictionary and self.has_definitions else ""
+        return self._stages.origins.of_cloud(self.name, self._analysis, credit, tested=trust)
 
     @property
     def title(self) -> str:
         """The model's name without the target."""
-        return "recommended model" if self.name == RECOMMENDED else self.model.name
+        unlisted = {RECOMMENDED: "recommended model", PATTERNS: "count model"}
+        return unlisted.get(self.name, self.model.name)
+
+    @property
+    def verdict(self) -> str:
+        """How sure it is that the word has these groups of uses."""
+        return self.levels.verdict if self.levels else self._stages.structure().verdict
+
+    @property
+    def types_differ(self) -> bool:
+        """Whether cloud types say anything here. They describe patterns, and only by contrast."""
+        clusters = self.clusters.filter(pl.col("cluster") > 0)
+        return not self.levels and clusters["type"].n_unique() > 1
 
     @property
     def label(self) -> str:
@@ -132,7 +182,10 @@ class Cloud(Varying, InNotebook):
         return marks(contexts, embedding.selection, embedding.shows_weights)
 
     def examples(self, count: int = 3) -> pl.DataFrame:
-        """Return the most central tokens of each cluster, passing over lines that read alike."""
+        """Return the most central tokens of each cluster, passing over lines that read alike.
+
+        `sentence` is the whole sentence, with the token in brackets.
+        """
         central = (
             self._analysis.tokens.with_row_index()
             .filter(pl.col("cluster") > 0)
@@ -144,11 +197,14 @@ class Cloud(Varying, InNotebook):
         for members in central.partition_by("cluster"):
             candidates = members["index"].head(_CANDIDATES * count)
             rows += candidates.gather(unlike_lines(lines.gather(candidates), count)).to_list()
-        return self.tokens[np.array(rows, np.int64)]
+        chosen = np.array(rows, np.int64)
+        found = self._stages.models.materials.contexts.occurrences.take(self._rows[chosen])
+        return self.tokens[chosen].with_columns(sentences_of(found))
 
     def summary(self, examples: int = 3) -> pl.DataFrame:
         """Return `clusters` with each one's best examples as text."""
-        lines = self.examples(examples).group_by("cluster").agg(examples=quoted_line())
+        quoted = pl.col("sentence") if self.levels else quoted_line()
+        lines = self.examples(examples).group_by("cluster").agg(examples=quoted)
         return self.clusters.join(lines, on="cluster", how="left", maintain_order="left")
 
     def word_map(self, *, on: str = "E") -> pl.DataFrame:
@@ -177,6 +233,7 @@ class Cloud(Varying, InNotebook):
         `other` is a token's id or a cluster's number; by default it is the token's own cluster,
         or for noise the cluster that it is most like. The column `contribution` adds up to the
         similarity, for a cluster to the mean over its other members. `of` says whose word it is.
+        In the sense model, a word adds what is lost when the line is read without it.
         """
         row = self._placed(token)
         if isinstance(other, str):

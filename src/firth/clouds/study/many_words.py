@@ -10,6 +10,7 @@ from typing import Annotated, Any
 import polars as pl
 
 from firth.clouds.describe.trust import CLARITY
+from firth.clouds.models.readers import settle
 from firth.clouds.study.origins import STRUCTURE, samples_text
 from firth.clouds.study.settings import Settings
 from firth.clouds.study.studying import GridOrFile, OwnModels, OwnVectors, prepare, read_grid, study
@@ -45,11 +46,11 @@ _TABLE = Table(
         "word": Column("The word that was studied.", "word"),
         "occurrences": "Its tokens in the corpus or subcorpus.",
         "tokens": "The sampled tokens that the cloud has.",
-        "clusters": "How many clusters they form.",
+        "clusters": "How many senses, or else groups of patterns, they form.",
         "patterns": "How many finer patterns lie inside those.",
         "noise": "The share of the tokens that are in no cluster.",
         "clarity": CLARITY,
-        "names": "The context words that mark each cluster.",
+        "names": "What each cluster is called.",
         "note": "Why figures are missing, or doubtful.",
     },
     is_whole=True,
@@ -99,6 +100,8 @@ def study_words(
     settings = Settings(grid=read_grid(grid), **options)
     settings.require_possible(0)
     prepare(corpus, settings.layer)
+    # Settled here, so that every worker uses the same model, or says that it cannot.
+    options["transformer"] = settle(settings.transformer, corpus.language, may_fetch=True)[0]
     options |= {"grid": settings.grid, "vectors": vectors, "models": models}
     # A worker has its own current folder.
     options = {k: v.absolute() if isinstance(v, Path) else v for k, v in options.items()}
@@ -143,5 +146,5 @@ def _summarise(job: tuple[Path, str, str, str | None, dict[str, Any]]) -> dict[s
         "clarity": result.structure.clarity,
         "names": named["name"].to_list(),
         "cloud_text": result.origins.recipe(cloud.name),
-        "note": None if result.structure.clear else "No clear groups.",
+        "note": None if cloud.levels or result.structure.clear else "No clear groups.",
     }

@@ -6,7 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from firth.clouds.cloud.clustering import Clustering
 from firth.clouds.cloud.geometry import FEWEST_TO_PROJECT, LANDMARKS, MOST_EXACT
+from firth.clouds.cloud.sense_clusters import LEVELS
 from firth.clouds.context.background import frequency_floor
 from firth.clouds.context.kinds import class_description
 from firth.clouds.describe import trust
@@ -19,6 +21,7 @@ from firth.clouds.study.supplies import Supplies
 from firth.corpus.corpus import Corpus
 from firth.corpus.metadata.groups import Groups
 from firth.numeric.groups import MOST_GROUPS
+from firth.numeric.sense_tree import NEIGHBOURS
 from firth.options.declaration import UNSAVED
 from firth.origins.records import Provenance, Source
 from firth.origins.sentences import counting, joined, paragraph, quoted
@@ -34,8 +37,7 @@ STRUCTURE = (
 _TRUST = (
     f"Each cluster was tested by clustering {trust.RESAMPLED_SHARE:.0%} of the sample anew "
     f"{trust.RESAMPLES} times (mean Jaccard index; Hennig 2007), and by the share of the grid's "
-    f"models in which a token's {trust.NEIGHBOURS} nearest neighbours favour its cluster. "
-    + STRUCTURE
+    f"models in which a token's {trust.NEIGHBOURS} nearest neighbours favour its cluster."
 )
 _MODEL_DISTANCES = {
     "euclidean": "the mean Euclidean distance between each token's two rows of log-ranks",
@@ -61,12 +63,15 @@ class Origins:
     settings: Settings
     supplies: Supplies
 
-    def of_cloud(self, name: str, analysis: Analysis, *, tested: bool = False) -> Provenance:
+    def of_cloud(
+        self, name: str, analysis: Analysis, dictionary: str, *, tested: bool = False
+    ) -> Provenance:
         used = analysis.used
         plot = _plot_text(self.settings, used["projection"], used["perplexity"], "")
-        sentences = *self._clustered(name, analysis), plot, tested and _TRUST
+        defined = dictionary and f"{dictionary} Each sense was given the nearest definition."
+        sentences = *self._clustered(name, analysis), defined, plot, tested and self._trust(name)
         flags = "--model", name, *["--trust"] * tested
-        return self._origin(sentences, flags, Stage.CLUSTERS, Stage.PLOT)
+        return self._origin(sentences, flags, Stage.CLUSTERS, Stage.PLOT, Stage.DEFINITIONS)
 
     def of_clusters(self, name: str, analysis: Analysis) -> Source:
         sentences = self._clustered(name, analysis)
@@ -85,9 +90,9 @@ class Origins:
         """Of the grid and some of its clouds; by default the recommended one and the medoids'."""
         models, settings, size = self.models, self.settings, len(self.models.sample)
         shown = [models[name] for name in names or (RECOMMENDED, *models)]
-        clusterings: dict[str | int, list[str]] = {}
+        clusterings: dict[Clustering, list[str]] = {}
         for model in shown:
-            clusterings.setdefault(settings.clustering(model).method, []).append(model.family)
+            clusterings.setdefault(settings.clustering(model), []).append(model.family)
         projection = "nmds" if size < FEWEST_TO_PROJECT else settings.projection
         sentences = (
             _grid_text(models, settings),
@@ -96,31 +101,40 @@ class Origins:
             if names
             else f"We show the clouds of the medoids and of {models[RECOMMENDED].family}.",
             *(
-                f"In {joined([*dict.fromkeys(families)])}, the tokens were "
-                f"{_clustering_text(method, settings.min_points)}."
-                for method, families in clusterings.items()
+                f"In {joined([*dict.fromkeys(families)])}, the tokens were {_clustering_text(how)}."
+                for how, families in clusterings.items()
             ),
             _plot_text(settings, projection, settings.perplexity, "at most "),
-            tested and _TRUST,
+            tested and self._trust(RECOMMENDED),
         )
         return self._origin(sentences, ["--trust"] * tested, *Stage)
 
     def recipe(self, name: str, *, clustered: bool = True) -> str:
         """Say how a model finds clusters, whichever word it is given."""
         clustering = self.settings.clustering(self.models[name])
-        how = f"The tokens were {_clustering_text(*clustering[:2])}."
+        how = f"The tokens were {_clustering_text(clustering)}."
         told = self.settings.told(*[Stage.CLUSTERS] * clustered)
         return paragraph(*self._vectors([self.models[name]]), clustered and how, *told)
 
     def _clustered(self, name: str, analysis: Analysis) -> Iterable[object]:
         used, lost = analysis.used, len(analysis.lost)
+        how = self.settings.clustering(self.models[name])._replace(min_points=used["min_points"])
+        cuts = dict(zip(LEVELS, used["cuts"] or (), strict=False))
         return (
             *self._vectors([self.models[name]]),
             lost and f"The model could not place {lost:,} of the tokens.",
             len(analysis.tokens) > MOST_EXACT
             and f"Distances were ranked among {LANDMARKS:,} tokens drawn at random.",
-            f"The tokens were {_clustering_text(used['clusters'], used['min_points'])}.",
+            f"The tokens were {_clustering_text(how)}.",
+            how.method in cuts and f"That cut lies at the distance {cuts[str(how.method)]:g}.",
+            how.method != "hdbscan"
+            and len(self.models.sample) < self.models.sample.occurrences
+            and "For shares, each token was weighted by the inverse of its chance of being drawn.",
         )
+
+    def _trust(self, name: str) -> str:
+        finds_senses = self.settings.clustering(self.models[name]).finds_senses
+        return paragraph(_TRUST, not finds_senses and STRUCTURE)
 
     def _vectors(self, models: Iterable[Model]) -> list[object]:
         """The models of the grid are described one by one only if there is just one."""
@@ -154,6 +168,7 @@ class Origins:
             "word": list(settings.words) or None,
             "concordance": settings.concordance and files.get("concordance", UNSAVED),
             "vectors": settings.vectors and files.get("vectors", UNSAVED),
+            "dictionary": settings.dictionary and files.get("dictionary", UNSAVED),
             "grid": settings.grid.as_typed if settings.grid.changes else None,
             "models": list(settings.own_models) or None,
             **{name: getattr(settings, name) for name in OPTIONS},
@@ -184,7 +199,16 @@ def _counting_text(corpus: Corpus, settings: Settings) -> str:
     )
 
 
-def _clustering_text(method: str | int, min_points: int | None) -> str:
+def _clustering_text(clustering: Clustering) -> str:
+    method, min_points = clustering.method, clustering.min_points
+    if clustering.finds_senses:
+        level = "usual" if method == "senses" else method
+        cut = f"into {level} senses" if isinstance(level, int) else f"at the model's {level} height"
+        return (
+            f"moved halfway to the mean of their {NEIGHBOURS} nearest neighbours and joined by "
+            f"average linkage on cosine distances; the tree was cut {cut}, very small groups "
+            "joined the nearest, and tokens in proper names were set apart"
+        )
     if method == "hdbscan":
         size = f", with clusters of {min_points} tokens or more" if min_points else ""
         return f"clustered by HDBSCAN (Campello et al. 2013) on their log-rank distances{size}"

@@ -125,7 +125,7 @@ def rank_words(
     [('bank', 'forest', 'town', 0.003)]
     """
     view, chosen = through(corpus, layer), words is None
-    settings = Settings(tokens=tokens, where=where, layer=layer, seed=seed)
+    settings = Settings(tokens=tokens, where=where, layer=layer, seed=seed, transformer=None)
     groups = None if by is None else two_groups(corpus.documents, by)
     if words is None:
         words = _commonest(view, layer, where, groups, count)

@@ -10,21 +10,22 @@ from dataclasses import asdict, dataclass, fields, replace
 from enum import IntEnum, auto
 from typing import Annotated, Any, Literal, get_args
 
-from firth.clouds.cloud.clustering import Clustering
+from firth.clouds.cloud.clustering import PLAIN, Clustering
 from firth.clouds.cloud.geometry import Projection
+from firth.clouds.cloud.sense_clusters import LEVELS
 from firth.clouds.models.grid import Grid
 from firth.clouds.models.model import Model
+from firth.clouds.models.readers import AUTO, NONE, require_runnable
 from firth.clouds.sampling.drawing import FEWEST_TOKENS
 from firth.corpus.metadata.groups import as_by
 from firth.corpus.query.words import as_words
-from firth.encoders.hugging_face import require_transformers, transformer_version
 from firth.errors import SettingError, require_choice, require_whole
 from firth.options.declaration import Notation, Option, options_of
 from firth.options.shared import SEED, Seed
 
 MOST_MIN_POINTS = 200
 MOST_ASKED_GROUPS = 50
-CLUSTERINGS = ("auto", "groups", "hdbscan")
+CLUSTERINGS = ("auto", "coarse", "fine", "groups", "hdbscan")
 STUDY_LAYERS = ("type", "lemma", "stem", "norm", "form")
 _EVERY = "all"
 
@@ -39,6 +40,7 @@ class Stage(IntEnum):
     MEDOIDS = auto()
     CLUSTERS = auto()
     PLOT = auto()
+    DEFINITIONS = auto()
 
 
 class Told(str):
@@ -47,6 +49,11 @@ class Told(str):
 
 def _text(_: str, value: object) -> str | None:
     return str(value or "").strip() or None
+
+
+def _transformer(name: str, value: object) -> str | None:
+    text = _text(name, value)
+    return None if text is None or text.lower() == NONE else text
 
 
 def _read_size(text: str) -> int | None:
@@ -67,7 +74,7 @@ def _clusters(name: str, value: object) -> str | int:
         return str(value).lower()
     number = int(value) if isinstance(value, str) and value.isdecimal() else value
     return require_whole(
-        f"Unless it is {' or '.join(CLUSTERINGS)}, {name}", number, 2, MOST_ASKED_GROUPS
+        f"Unless it is {' or '.join(CLUSTERINGS)}, {name}", number, 1, MOST_ASKED_GROUPS
     )
 
 
@@ -135,13 +142,15 @@ class Settings:
         str | None,
         Stage.VECTORS,
         Option(
-            "A Hugging Face encoder, by name or folder, which the recommended cloud joins.",
-            check=_text,
-            metavar="NAME|FOLDER",
+            "What reads the lines. auto: the sense model, or counts if it cannot be had; senses: "
+            "that model or an error; none: counts; or a Hugging Face encoder's name or folder.",
+            check=_transformer,
+            notation=Notation(str, lambda name: name or NONE),
+            metavar="auto|senses|none|NAME",
             label="Transformer",
-            hint="none; or google-bert/bert-base-uncased",
+            hint="auto; none; or google-bert/bert-base-uncased",
         ),
-    ] = None
+    ] = AUTO
     own_models: Annotated[tuple[str, ...], Stage.COMPARISON] = ()
     model_distance: Annotated[
         Literal["euclidean", "procrustes", "mantel"],
@@ -158,12 +167,12 @@ class Settings:
         str | int,
         Stage.CLUSTERS,
         Option(
-            "A handful of groups, their number, or hdbscan. With auto, the thesis's models have "
-            "HDBSCAN and the others groups.",
+            "Fewer senses (coarse), more (fine), a number of them, a handful of groups, or "
+            "hdbscan. With auto, the thesis's models have HDBSCAN and other count models groups.",
             check=_clusters,
-            metavar="auto|groups|hdbscan|N",
+            metavar="auto|coarse|fine|groups|hdbscan|N",
             label="Clusters",
-            names={choice: str(choice) for choice in (*CLUSTERINGS, *range(2, 13))},
+            names={choice: str(choice) for choice in (*CLUSTERINGS, *range(1, 13))},
         ),
     ] = "auto"
     min_points: Annotated[
@@ -190,6 +199,7 @@ class Settings:
     project_on: Annotated[
         Literal["E", "S"], Stage.PLOT, Option("Which transformed distances are plotted.")
     ] = "E"
+    dictionary: Annotated[str | None, Stage.DEFINITIONS] = None
 
     def __post_init__(self) -> None:
         if not isinstance(self.grid, Grid):
@@ -207,11 +217,11 @@ class Settings:
     @property
     def digests(self) -> tuple[str | None, ...]:
         """Of the supplies, in their order."""
-        return self.concordance, self.vectors, *self.own_models
+        return self.concordance, self.vectors, self.dictionary, *self.own_models
 
     def to_dict(self) -> dict[str, Any]:
         """Return the settings that differ from the defaults, as JSON values."""
-        values = vars(self) | {"grid": self.grid.changes}
+        values = vars(self) | {"grid": self.grid.changes, "transformer": self.transformer or NONE}
         defaults: dict[str, Any] = vars(Settings()) | {"grid": {}}
         return {name: value for name, value in values.items() if value != defaults[name]}
 
@@ -222,16 +232,18 @@ class Settings:
         return cls(**{**values, "grid": Grid.from_dict(values.get("grid", {}))})
 
     def clustering(self, model: Model) -> Clustering:
-        method = model.clustering if self.clusters == "auto" else self.clusters
-        return Clustering(method, self.min_points, self.seed)
+        """What only a tree of senses can do leaves the other models as they are."""
+        has_tree, asked = model.clustering in LEVELS, self.clusters
+        is_usual = asked == "auto" or (asked in (*LEVELS, 1) and not has_tree)
+        method = model.clustering if is_usual else asked
+        return Clustering(method, self.min_points, self.seed, has_tree and method not in PLAIN)
 
     def projecting(self, on: str | None = None) -> Projection:
         return Projection(self.projection, self.perplexity, on or self.project_on, self.seed)
 
     def require_possible(self, size: int) -> None:
         """Refuse, before any work, a study of so many tokens that could not be finished."""
-        if self.transformer:
-            require_transformers()
+        require_runnable(self.transformer)
         self.projecting().require_possible(size)
 
     def told(self, *stages: Stage) -> list[str]:
@@ -253,8 +265,7 @@ class Settings:
         """A model's name stands for its place in the grid."""
         key = self.of_sample() | self._of(Stage.CONTEXTS, Stage.VECTORS)
         grid = key.pop("grid")
-        key |= {name: grid[name] for name in (*self.grid.counting._fields, "patterns")}
-        return key | {"transformer": transformer_version(self.transformer)}
+        return key | {name: grid[name] for name in (*self.grid.counting._fields, "patterns")}
 
     def of_comparison(self) -> dict[str, Any]:
         return self.of_vectors() | self._of(Stage.CONTEXTS, Stage.COMPARISON)

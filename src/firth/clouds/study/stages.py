@@ -1,12 +1,16 @@
 """The stages of one study, in order. Each runs when it is first needed, and is then stored."""
 
+from copy import copy
+from dataclasses import replace
 from functools import cached_property
 
 import polars as pl
 
+from firth.clouds.cloud.geometry import Geometry, Layout, Projection
 from firth.clouds.compare.comparison import Comparison, compare_models
 from firth.clouds.compare.medoids import ModelGroups, ScaledModels
 from firth.clouds.describe.analysis import Analysis, analyse
+from firth.clouds.describe.definitions import COLUMNS, compare_senses, entries_for
 from firth.clouds.describe.description import Describer
 from firth.clouds.describe.trust import (
     StabilityScores,
@@ -17,6 +21,7 @@ from firth.clouds.describe.trust import (
 from firth.clouds.describe.word_maps import map_words
 from firth.clouds.models.model import Materials
 from firth.clouds.models.model_set import ModelSet, choose_models
+from firth.clouds.models.readers import settle
 from firth.clouds.sampling.drawing import Draw, Population, draw
 from firth.clouds.sampling.sample import Sample
 from firth.clouds.sampling.targets import ConcordanceTarget, CorpusTarget, Target
@@ -27,6 +32,7 @@ from firth.corpus.corpus import Corpus
 from firth.corpus.layers.views import through
 from firth.corpus.metadata.groups import Groups
 from firth.corpus.store.derived import nowhere
+from firth.dictionaries import Dictionary, open_dictionary
 from firth.numeric.jit import load_numba_meanwhile
 from firth.system import parallel, progress
 
@@ -44,17 +50,40 @@ class Stages:
         *,
         stored: bool = True,
         strata: Groups | None = None,
+        may_fetch: bool = False,
     ) -> None:
-        """Unless `stored`, no result is kept, and `strata` may stand for `stratify`."""
-        self.corpus, self.settings = through(corpus, settings.layer), settings
+        """Unless `stored`, no result is kept, and `strata` may stand for `stratify`.
+
+        `asked` may leave the transformer to Firth; `settings` say which it is.
+        """
+        self.corpus, self.asked = through(corpus, settings.layer), settings
         self.supplies = Supplies.stored(corpus, settings) if supplies is None else supplies
         self._store = self.corpus.derived if stored else nowhere()
         self.sample = self._sample(strata)
+        transformer, self.note = settle(settings.transformer, corpus.language, may_fetch=may_fetch)
+        self.settings = replace(settings, transformer=transformer)
         self.models = self._models()
-        self.origins = Origins(self.models, settings, self.supplies)
+        self.origins = Origins(self.models, self.settings, self.supplies)
+        if self.models.encoder:
+            self._store = self._store.within("read-by", {"encoder": self.models.encoder})
+
+    def varied(self, asked: Settings) -> Stages:
+        """Share the sample and the models, where only their later stages differ."""
+        corpus, language = self.corpus.original, self.corpus.language
+        transformer = settle(asked.transformer, language, may_fetch=False).transformer
+        settings = replace(asked, transformer=transformer)
+        supplies = self.supplies if asked.digests == self.asked.digests else None
+        if supplies is None or settings.of_comparison() != self.settings.of_comparison():
+            return Stages(corpus, asked, supplies)
+        other = copy(self)
+        other.asked, other.settings = asked, settings
+        other.origins = replace(self.origins, settings=settings)
+        for stale in ("model_groups", "dictionary"):
+            vars(other).pop(stale, None)
+        return other
 
     def _sample(self, strata: Groups | None) -> Sample:
-        corpus, settings, supplied = self.corpus, self.settings, self.supplies.concordance
+        corpus, settings, supplied = self.corpus, self.asked, self.supplies.concordance
         target: Target = (
             ConcordanceTarget(corpus, supplied.lines)
             if supplied
@@ -115,13 +144,39 @@ class Stages:
         return Describer(self.sample, self.models.materials.contexts)
 
     def analysis(self, name: str) -> Analysis:
+        def project(geometry: Geometry, how: Projection) -> Layout:
+            """Senses are tried at many levels, all on one plot."""
+            store = self._store if self.models.embed(name).cuts else nowhere()
+            key = self.settings.of_vectors() | {"model": name, "plot": how}
+            return store.fetch("layouts", Layout, key, lambda: geometry.project(*how))
+
         def make() -> Analysis:
             self.settings.require_possible(len(self.sample))
             how = self.settings.clustering(self.models[name]), self.settings.projecting()
             with progress.task("Computing the cloud"), parallel.serial_blas():
-                return analyse(name, self.models.embed(name), self.describer, *how)
+                return analyse(name, self.models.embed(name), self.describer, *how, project)
 
         return self._store.fetch("clouds", Analysis, self.cloud_settings(name), make)
+
+    @cached_property
+    def dictionary(self) -> Dictionary | None:
+        given, language = self.supplies.dictionary, self.corpus.language
+        if given:
+            return open_dictionary(given.table, language, name=given.name)
+        return open_dictionary("auto", language)
+
+    def definitions(self, name: str, dictionary: Dictionary) -> pl.DataFrame:
+        def make() -> pl.DataFrame:
+            analysis, embedding = self.analysis(name), self.models.embed(name)
+            if embedding.meanings is None:
+                return pl.DataFrame(schema=COLUMNS)
+            entries = entries_for(dictionary, self.settings.words or [self.sample.name])
+            labels = analysis.tokens["cluster"].to_numpy()
+            vectors = embedding.token_vectors(embedding.placed)
+            return compare_senses(analysis.clusters, labels, vectors, entries, embedding.meanings)
+
+        key = {**self.cloud_settings(name), "dictionary": dictionary.digest}
+        return self._store.fetch("definitions", pl.DataFrame, key, make)
 
     def word_map(self, name: str, on: str) -> pl.DataFrame:
         def make() -> pl.DataFrame:
@@ -135,7 +190,8 @@ class Stages:
         def make() -> StabilityScores:
             labels = self.analysis(name).tokens["cluster"].to_numpy()
             clustering = self.settings.clustering(self.models[name])
-            return measure_stability(self.models, self.models.embed(name), labels, clustering)
+            embedding, in_names = self.models.embed(name), self.describer.in_names
+            return measure_stability(self.models, embedding, labels, clustering, in_names)
 
         key = {**self.settings.of_comparison(), **self.cloud_settings(name)}
         return self._store.fetch("stability", StabilityScores, key, make)

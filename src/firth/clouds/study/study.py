@@ -48,7 +48,7 @@ class Study(InNotebook):
     """
 
     def __init__(self, stages: Stages) -> None:
-        self._stages, self.corpus, self.settings = stages, stages.corpus, stages.settings
+        self._stages, self.corpus, self.settings = stages, stages.corpus, stages.asked
         self.sample, self.model_set = stages.sample, stages.models
         self.name, self.occurrences = self.sample.name, self.sample.occurrences
         self.tokens, self.forms = self.sample.lines, self.sample.forms
@@ -195,10 +195,9 @@ class Study(InNotebook):
 
     def varied(self, settings: Settings) -> "Study":
         """Return a study of the same corpus with other settings."""
-        if settings == self.settings:
-            return self
-        supplies = self._stages.supplies if settings.digests == self.settings.digests else None
-        return Study(Stages(self.corpus.original, settings, supplies))
+        stages = self._stages.varied(settings)
+        is_same = (stages.asked, stages.settings) == (self.settings, self._stages.settings)
+        return self if is_same else Study(stages)
 
     def _shown(self) -> Cloud:
         return self.cloud()

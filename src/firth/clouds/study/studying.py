@@ -13,16 +13,17 @@ import polars as pl
 from firth.clouds.context.background import Background
 from firth.clouds.context.word_spaces import own_vectors, word_space
 from firth.clouds.models.grid import Grid
-from firth.clouds.models.model_set import RECOMMENDED
+from firth.clouds.models.model_set import PATTERNS, RECOMMENDED
 from firth.clouds.models.users import ModelOutput, OwnModel, run_own_model
 from firth.clouds.study.history import words_to_try
 from firth.clouds.study.settings import Settings
 from firth.clouds.study.stages import Stages
 from firth.clouds.study.study import Study
-from firth.clouds.study.supplies import OwnLines, Supplies, stored_output
+from firth.clouds.study.supplies import OwnDictionary, OwnLines, Supplies, stored_output
 from firth.corpus.corpus import Corpus, opening
 from firth.corpus.layers.views import through
 from firth.corpus.query.words import as_words
+from firth.dictionaries import open_dictionary
 from firth.errors import SettingError
 from firth.options.declaration import Option
 from firth.origins.tools import tool
@@ -79,12 +80,22 @@ def study(
     ] = None,
     grid: GridOrFile = None,
     vectors: OwnVectors = None,
+    dictionary: Annotated[
+        PathLike | pl.DataFrame | None,
+        Option(
+            "Your table of headwords and definitions. By default WordNet, if it has been fetched.",
+            metavar="FILE",
+            is_file=True,
+        ),
+    ] = None,
     models: OwnModels = None,
     **options: Any,
 ) -> Study:
-    """Sample the tokens of a word. Clouds and models are computed when first used, and stored.
+    """Sample the tokens of a word. Its senses, clouds and models are computed when first used.
 
-    >>> bank = firth.study(tales, "bank", clusters=2)
+    The sense model is fetched at the first study, unless `transformer` is None.
+
+    >>> bank = firth.study(tales, "bank", transformer=None, clusters=2)
     >>> bank.cloud().clusters.select("name", "size").rows()
     [('“the bank”, money, clerk, gold, coins, loan', 15), ('wolf, river, grey, otter, water', 12)]
     """
@@ -92,7 +103,12 @@ def study(
         raise SettingError("Give either a word or a concordance file.")
     lines = None if concordance is None else OwnLines(read_concordance(concordance))
     digest, word_vectors = (None, None) if vectors is None else own_vectors(corpus, vectors)
+    given_dictionary = None if dictionary is None else open_dictionary(dictionary, corpus.language)
+    entries = None
+    if given_dictionary and given_dictionary.table is not None:
+        entries = OwnDictionary(given_dictionary.table, given_dictionary.name)
     settings = Settings(
+        dictionary=given_dictionary.digest if given_dictionary and entries else None,
         words=() if word is None else as_words(word),
         concordance=lines.digest if lines else None,
         vectors=digest,
@@ -101,9 +117,11 @@ def study(
     )
     if settings.transformer and (folder := Path(settings.transformer).expanduser()).is_dir():
         settings = replace(settings, transformer=str(folder.resolve()))
-    given = {"concordance": concordance, "vectors": vectors}
+    given = {"concordance": concordance, "vectors": vectors, "dictionary": dictionary}
     files = {name: str(path) for name, path in given.items() if isinstance(path, str | os.PathLike)}
-    stages = Stages(corpus, settings, Supplies(lines, word_vectors, files=files))
+    stages = Stages(
+        corpus, settings, Supplies(lines, word_vectors, entries, files=files), may_fetch=True
+    )
     result = Study(_with_models(stages, models) if models else stages)
     result.remember()
     return result
@@ -133,4 +151,6 @@ def prepare(corpus: Corpus, layer: str = "type") -> None:
 def warm_up(corpus: Corpus) -> None:
     """Do once, on a small sample that is not kept, what a first study would have to wait for."""
     for word in words_to_try(corpus)[:1]:
-        Stages(corpus, Settings(words=(word,), tokens=20), stored=False).analysis(RECOMMENDED)
+        stages = Stages(corpus, Settings(words=(word,), tokens=20), stored=False)
+        for name in (PATTERNS, RECOMMENDED):
+            stages.analysis(name)

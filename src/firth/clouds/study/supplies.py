@@ -22,24 +22,31 @@ class OwnLines(NamedTuple):
         return hashlib.sha256(self.lines.write_ndjson().encode()).hexdigest()
 
 
+class OwnDictionary(NamedTuple):
+    table: pl.DataFrame
+    name: str
+
+
 class Supplies(NamedTuple):
     concordance: OwnLines | None = None
     vectors: VectorTable | None = None
+    dictionary: OwnDictionary | None = None
     models: tuple[ModelOutput, ...] = ()
     files: Mapping[str, str] = {}  # where they came from
 
     @classmethod
     def stored(cls, corpus: Corpus, settings: Settings) -> Supplies:
-        lines, vectors = settings.concordance, settings.vectors
+        lines, vectors, entries = settings.concordance, settings.vectors, settings.dictionary
         return cls(
             _stored(corpus, "concordance", OwnLines, lines) if lines else None,
             _stored(corpus, "vectors", VectorTable, vectors) if vectors else None,
+            _stored(corpus, "dictionary", OwnDictionary, entries) if entries else None,
             tuple(stored_output(corpus, digest) for digest in settings.own_models),
         )
 
     def store(self, corpus: Corpus, settings: Settings) -> None:
         saved = SavedStudies(corpus.path)
-        supplies = (self.concordance, self.vectors, *self.models)
+        supplies = (self.concordance, self.vectors, self.dictionary, *self.models)
         for digest, supply in zip(settings.digests, supplies, strict=True):
             if supply and not saved.read("supplies", type(supply), {"digest": digest}):
                 saved.save("supplies", {"digest": digest}, supply)

@@ -10,13 +10,14 @@ import polars as pl
 from firth.clouds.context.marking import token_pieces
 from firth.clouds.models.grid import Grid
 from firth.clouds.models.model import PARAMETERS
-from firth.clouds.models.model_set import RECOMMENDED
+from firth.clouds.models.model_set import PATTERNS, RECOMMENDED
 from firth.clouds.study.cloud import Cloud
 from firth.clouds.study.history import past_studies, words_to_try
 from firth.clouds.study.study import Study
 from firth.corpus.corpus import Corpus
 from firth.corpus.metadata.filters import date_column, with_year
 from firth.corpus.store.checks import checksum_of
+from firth.encoders import sense_encoders
 from firth.errors import SettingError
 from firth.explorer.questions import shapes
 from firth.explorer.questions.shapes import Column, Numbers
@@ -71,7 +72,7 @@ def corpus_answer(corpus: Corpus, has_vectors: bool) -> shapes.Corpus:
         shown = values(listed) if len(listed) <= _MOST_LISTED_VALUES else []
         return {"name": column.name, "numeric": column.dtype.is_numeric(), "values": shown}
 
-    return {
+    answer: shapes.Corpus = {
         "info": picked(shapes.CorpusInfo, corpus.info()),
         "home": f"{checksum_of(str(corpus.path.resolve())):x}",
         "parsed": corpus.is_parsed,
@@ -82,6 +83,10 @@ def corpus_answer(corpus: Corpus, has_vectors: bool) -> shapes.Corpus:
         "studies": [picked(shapes.PastStudy, study) for study in past_studies(corpus)],
         "grid": Grid().to_dict(),
     }
+    if encoder := sense_encoders.encoder_for(corpus.language):
+        size, is_present = round(encoder.download.size / 1e6), encoder.download.is_present
+        answer["sense_model"] = {"megabytes": size, "is_present": is_present}
+    return answer
 
 
 def sample_answer(study: Study) -> shapes.Sample:
@@ -113,9 +118,10 @@ def cloud_answer(cloud: Cloud) -> shapes.Cloud:
         cloud.lost.select("id", "reason"), on="id", how="left", maintain_order="left"
     )
     examples = cloud.examples(_EXAMPLES)
-    examples = examples.select("cluster", examples=pl.Series(cloud.sample.rows_of(examples["id"])))
+    rows = pl.Series(cloud.sample.rows_of(examples["id"]))
+    examples = examples.select("cluster", examples=rows, sentences="sentence")
     clusters = cloud.clusters.join(
-        examples.group_by("cluster").agg("examples"),
+        examples.group_by("cluster").agg("examples", "sentences"),
         on="cluster",
         how="left",
         maintain_order="left",
@@ -128,6 +134,8 @@ def cloud_answer(cloud: Cloud) -> shapes.Cloud:
         "notes": cloud.notes,
         "settings": picked(shapes.CloudSettings, cloud.settings),
         **picked(shapes.TokenMeasures, {column.name: values(column.round(5)) for column in tokens}),
+        "levels": cloud.levels
+        and picked(shapes.Levels, cloud.levels._asdict() | {"verdict": cloud.verdict}),
         "reasons": reasons["reason"].to_list(),
         "clusters": records_as(shapes.Cluster, clusters),
         "patterns": records_as(shapes.Pattern, cloud.patterns),
@@ -140,6 +148,10 @@ def cloud_answer(cloud: Cloud) -> shapes.Cloud:
             "weights": found.weights.round(3).tolist(),
         },
         "weighted": found.shows_weights,
+        "definitions": records_as(shapes.Definition, cloud.definitions)
+        if cloud.has_definitions
+        else [],
+        "types_differ": cloud.types_differ,
     }
 
 
@@ -189,4 +201,4 @@ def models_answer(study: Study) -> shapes.Models:
 
 
 def short_name(model: str, target: str) -> str:
-    return model if model == RECOMMENDED else model.removeprefix(f"{target}.")
+    return model if model in (RECOMMENDED, PATTERNS) else model.removeprefix(f"{target}.")

@@ -7,6 +7,7 @@ import polars as pl
 
 from firth.clouds.context.marking import surroundings
 from firth.clouds.describe.description import relevant_words
+from firth.encoders import sense_encoders
 from firth.errors import SettingError, require_whole
 from firth.explorer.questions import answers, shapes
 from firth.explorer.questions.shapes import Options
@@ -25,6 +26,11 @@ class CloudQuestions:
         answer = answers.cloud_answer(study.cloud(model))
         study.remember()
         return answer
+
+    def fetch_sense_model(self) -> None:
+        """The server fetches nothing until the user asks for this."""
+        if encoder := sense_encoders.encoder_for(self._studies.corpus.language):
+            encoder.download.fetch()
 
     def models(self, options: Options) -> shapes.Models:
         return answers.models_answer(self._studies.of(options))

@@ -123,6 +123,9 @@ class ImportedQuestions:
                 "weights": [1] * len(flat),
             },
             "weighted": False,
+            "levels": None,
+            "definitions": [],
+            "types_differ": True,
             "dense": False,
         }
 

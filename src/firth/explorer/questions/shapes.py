@@ -70,6 +70,8 @@ class Corpus(TypedDict):
     home: NotRequired[str]
     """A digest of where it is kept."""
     parsed: bool
+    sense_model: NotRequired[SenseModel]
+    """Unless the language has none."""
     dated: str | None
     """The column that says when a document was written."""
     imported: NotRequired[dict[str, list[str]]]
@@ -119,6 +121,12 @@ class Cluster(TypedDict):
     share: float
     type: str
     examples: list[int] | None
+    kind: NotRequired[Literal["sense", "name", "expression", "pattern"]]
+    synonyms: NotRequired[list[str]]
+    words: NotRequired[list[str]]
+    definition: NotRequired[str | None]
+    sentences: NotRequired[list[str] | None]
+    """Those of the examples, each with its token in brackets."""
     hail: NotRequired[bool]
     repeated: NotRequired[int]
     documents: NotRequired[int]
@@ -143,6 +151,28 @@ class CloudSettings(TypedDict):
     clusters: str | int
     min_points: int
     seed: NotRequired[int]
+
+
+class Levels(TypedDict):
+    """Numbers of senses."""
+
+    coarse: int
+    usual: int
+    fine: int
+    shown: int
+    most: int
+    verdict: str
+
+
+class Definition(TypedDict):
+    status: Literal["matched", "also used", "not in the dictionary", "not in the sample"]
+    cluster: int | None
+    definition: str | None
+
+
+class SenseModel(TypedDict):
+    megabytes: int
+    is_present: bool
 
 
 class Marks(TypedDict):
@@ -177,6 +207,10 @@ class Cloud(TokenMeasures):
     reasons: list[str | None]
     clusters: list[Cluster]
     patterns: list[Pattern]
+    levels: Levels | None
+    """Only if the clusters are senses."""
+    types_differ: bool
+    definitions: list[Definition]
     dense: bool
     """Whether the model takes nearly every word as context."""
     words: list[str]

@@ -6,6 +6,7 @@ from functools import lru_cache
 from itertools import chain
 from typing import Any, Literal, NotRequired, TypedDict, Union, get_args, get_type_hints
 
+from firth.clouds.models.readers import is_named, settle
 from firth.clouds.study.settings import OPTIONS, STAGES, Settings
 from firth.clouds.study.stages import Stages
 from firth.clouds.study.study import Study
@@ -81,21 +82,28 @@ class OpenStudies:
     def __init__(self, corpus: Corpus, known: Study | None = None) -> None:
         self.corpus, self._known = corpus.original, known
         self.allowed = {known.settings.transformer if known else None}
+        self._latest: Study | None = None
         self._cached = lru_cache(_KEPT)(self._make)
 
     def of(self, options: Options) -> Study:
-        return self._cached(json.dumps(Settings.from_dict(options).to_dict(), sort_keys=True))
+        settings = Settings.from_dict(options)
+        settled = settle(settings.transformer, self.corpus.language, may_fetch=False).transformer
+        return self._cached(json.dumps(settings.to_dict(), sort_keys=True), settled)
 
-    def _make(self, options: str) -> Study:
+    def _make(self, options: str, _transformer: str | None) -> Study:
+        """The same options give another study once the sense model has been fetched."""
         settings, known = Settings.from_dict(json.loads(options)), self._known
         if known is None:
             _require_plain_patterns(settings)
-        if settings.transformer and settings.transformer not in self.transformers():
+        if is_named(settings.transformer) and settings.transformer not in self.transformers():
             raise SettingError(
                 f"This address asks for the transformer {settings.transformer}, which may have to "
                 "be downloaded. If you want it, enter it in the Settings."
             )
-        return known.varied(settings) if known else Study(Stages(self.corpus, settings))
+        # The last study may share its models, as when only the number of senses changes.
+        like = known or self._latest
+        self._latest = like.varied(settings) if like else Study(Stages(self.corpus, settings))
+        return self._latest
 
     def transformers(self) -> set[str | None]:
         """A link alone may not load a model: only one that the user has named here or before."""

@@ -1,0 +1,76 @@
+"""Which tokens stand in proper names, and which sentences make good examples."""
+
+import numpy as np
+import polars as pl
+
+from firth.clouds.context.contexts import Contexts
+from firth.clouds.context.occurrences import Occurrences
+from firth.corpus.query.lines import one_line
+from firth.numeric.arrays import Bools, Floats, Ints
+
+_ALWAYS = 0.9  # a word with a capital so often is a name itself, or a German noun
+_SHORTEST, _LONGEST = 8, 30  # tokens in a good example
+_MOST_QUOTED = 60  # tokens on each side
+
+
+def in_proper_names(contexts: Contexts) -> Bools:
+    """A token is in a name if it is tagged so, or has a capital and so has a word beside it.
+
+    A capital alone is no evidence: older texts write "the Government". One function word may
+    stand between the two, as in "Secretary of State".
+    """
+    found = contexts.occurrences
+    (has_capital, is_function), is_inner = _kinds(found, found.first), _is_inner(found, found.first)
+    if has_capital[is_inner].sum() >= _ALWAYS * is_inner.sum():
+        return np.zeros(len(found), np.bool_)
+
+    def beside(offset: int) -> tuple[Bools, Bools]:
+        column = int(np.searchsorted(contexts.offsets, offset))
+        inside = contexts.in_sentence[:, column]
+        positions = np.where(inside, contexts.positions[:, column], found.first)
+        capital, function = _kinds(found, positions)
+        return capital & ~function & inside & _is_inner(found, positions), function & inside
+
+    has_partner = np.zeros(len(found), np.bool_)
+    for side in (-1, 1):
+        (near, is_link), (far, _) = beside(side), beside(2 * side)
+        has_partner |= near | (is_link & far & is_inner)
+    classes = found.vocabulary["word_class"].gather(found.stream.entries_at(found.first))
+    return (classes == "PROPN").to_numpy() | (has_capital & ~is_function & has_partner)
+
+
+def written_with_capital(found: Occurrences) -> Bools:
+    """Whether each token has a capital that its place in the sentence does not explain."""
+    return _kinds(found, found.first)[0] & _is_inner(found, found.first)
+
+
+def awkwardness(found: Occurrences) -> Floats:
+    """Return 0 for a token in a sentence of handy length, and up to 1 for one far from it."""
+    start, stop = found.stream.sentence_around(found.first)
+    lengths = stop - start
+    return np.clip(np.maximum(1 - lengths / _SHORTEST, lengths / _LONGEST - 1), 0, 1)
+
+
+def sentences_of(found: Occurrences) -> pl.Series:
+    """Return each token's sentence, with the token in brackets. A very long one is cut."""
+    stream, first, last = found.stream, found.first, found.last
+    start, stop = stream.sentence_around(first)[0], stream.sentence_around(last)[1] - 1
+    low, high = np.maximum(start, first - _MOST_QUOTED), np.minimum(stop, last + _MOST_QUOTED)
+    edges = [stream.spans_at(at)[k // 2] for k, at in enumerate((low, first, last, high))]
+    left, target, right = (stream.texts_between(*edges[k : k + 2]) for k in range(3))
+    before, after = (pl.Series(np.where(cut, "…", "")) for cut in (low > start, high < stop))
+    whole = before + left + "[" + target + "]" + right + after
+    return pl.select(sentence=one_line(pl.lit(whole))).to_series()
+
+
+def _kinds(found: Occurrences, positions: Ints) -> tuple[Bools, Bools]:
+    entries = found.vocabulary[found.stream.entries_at(positions)]
+    is_function = entries["word_class"].is_in(["FUNCTION", "ADP", "DET", "PRON"])
+    return entries["form"].str.contains(r"^\p{Lu}\p{Ll}").to_numpy(), is_function.to_numpy()
+
+
+def _is_inner(found: Occurrences, positions: Ints) -> Bools:
+    """Whether it is neither first in its sentence nor after a mark, such as a quotation's."""
+    is_later = positions > found.stream.sentence_around(positions)[0]
+    before = found.vocabulary["form"].gather(found.stream.entries_at(positions - is_later))
+    return is_later & before.str.contains(r"[\p{L}\p{N},]").to_numpy()
