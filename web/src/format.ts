@@ -22,6 +22,7 @@ export function shownSmall(value: Value | undefined): string {
 /** "bound5-5lex.PPMIno.LENGTHFOC.SOCPOSall" as "bound 5-5 lex · PPMI no · FOC all". */
 export function modelTitle(name: string): string {
   if (name === "recommended") return "Recommended model";
+  if (name === "patterns") return "Count model";
   return name
     .replace(/bound(\d+-\d+)/, "bound $1 ")
     .replace(/^LEMMAPATH/, "path ")

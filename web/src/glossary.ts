@@ -3,11 +3,14 @@ export const GLOSSARY = {
   token: "One occurrence of the word in the corpus, drawn as one dot.",
   cloud: "A plot in which tokens with similar contexts lie close together; its axes mean nothing.",
   cluster: "A group of similar tokens: usually one pattern of use, and not always one sense.",
+  "suggested sense":
+    "Tokens that the sense model finds to mean the same, named by near-synonyms from the corpus. It is a draft: read the lines.",
   noise: "Tokens that belong to no cluster, because too few others are close to them.",
   lost: "Tokens that a model cannot place, because it keeps none of their context words.",
   "context word": "A word near the token that a model uses to describe it.",
   model: "One recipe for choosing context words and comparing them; each gives its own cloud.",
-  "recommended model": "A model that looks at both topic and word order, and suits most words.",
+  "recommended model":
+    "The sense model; without it, a count model that looks at topic and word order.",
   grid: "All the models that come from combining a few choices, such as window and word class.",
   medoid: "The most typical model of a group of similar models; reading it stands for them all.",
   group: "A set of models that arrange the tokens in much the same way.",
@@ -48,12 +51,12 @@ export const GLOSSARY = {
   pool: "Which words may describe a context word: all, or nouns, adjectives and verbs (nav).",
   "minimum count": "How often a word must occur in the corpus to be a context word.",
   clustering:
-    "Groups are a handful that cover the cloud; HDBSCAN finds dense spots; auto gives the thesis’s models HDBSCAN.",
+    "Coarse gives fewer senses and fine more; groups are a handful that cover the cloud; HDBSCAN finds dense spots.",
   pattern: "A dense spot inside a group, usually one collocation or construction.",
   "nearest cluster": "A token’s cluster or, for noise, the one that it is closest to.",
   positional: "Which word vectors the position-aware models use: SVD or word2vec.",
   transformer:
-    "A language model from Hugging Face, or its folder: better clouds, but slower, and downloaded at first use.",
+    "What reads the lines: auto is Firth’s sense model, none gives patterns from counts, or name a model on Hugging Face.",
   stratify: "Groups of documents that each give as many tokens to the sample.",
   "one document":
     "Three quarters of this cluster come from one text, so it may be that text’s topic.",

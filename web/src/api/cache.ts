@@ -71,8 +71,15 @@ export class QueryCache {
 
   /** Ask again for what is on screen, and drop the rest. */
   forget(questions: Question[]) {
-    for (const question of questions) {
-      const outdated = { queryKey: [question] };
+    this.drop(questions.map((question) => ({ queryKey: [question] })));
+  }
+
+  forgetAll() {
+    this.drop([{ queryKey: [] }]);
+  }
+
+  private drop(filters: { queryKey: Question[] }[]) {
+    for (const outdated of filters) {
       this.client.removeQueries({ ...outdated, type: "inactive" });
       // Else a first answer that is already on its way would be taken for the new one.
       void this.client.cancelQueries(outdated, { revert: false, silent: true });

@@ -33,6 +33,7 @@ export interface QuestionArguments {
   export_concordance: ExportConcordanceArguments;
   export_labels: ExportLabelsArguments;
   export_report: ExportReportArguments;
+  fetch_sense_model: FetchSenseModelArguments;
   forms: FormsArguments;
   grid_methods: GridMethodsArguments;
   history: HistoryArguments;
@@ -86,7 +87,7 @@ export interface Options {
   seed?: number;
   grid?: Grid;
   vectors?: string;
-  transformer?: string;
+  transformer?: string | null;
   own_models?: string[];
   model_distance?: "euclidean" | "procrustes" | "mantel";
   medoids?: number;
@@ -95,6 +96,7 @@ export interface Options {
   projection?: string;
   perplexity?: number;
   project_on?: "E" | "S";
+  dictionary?: string;
 }
 export interface Grid {
   [k: string]: unknown;
@@ -197,6 +199,9 @@ export interface TableView {
   group?: string;
   sort?: string;
   descending?: boolean;
+}
+export interface FetchSenseModelArguments {
+  [k: string]: never;
 }
 export interface FormsArguments {
   page: string;
@@ -386,6 +391,7 @@ export interface Answers {
   export_concordance: Part;
   export_labels: string;
   export_report: Part;
+  fetch_sense_model: null;
   forms: Form[];
   grid_methods: string;
   history: Column[];
@@ -476,6 +482,12 @@ export interface Cloud {
   clusters: Cluster[];
   patterns: Pattern[];
   /**
+   * Only if the clusters are senses.
+   */
+  levels: Levels | null;
+  types_differ: boolean;
+  definitions: Definition[];
+  /**
    * Whether the model takes nearly every word as context.
    */
   dense: boolean;
@@ -501,6 +513,14 @@ export interface Cluster {
   share: number;
   type: string;
   examples: number[] | null;
+  kind?: "sense" | "name" | "expression" | "pattern";
+  synonyms?: string[];
+  words?: string[];
+  definition?: string | null;
+  /**
+   * Those of the examples, each with its token in brackets.
+   */
+  sentences?: string[] | null;
   hail?: boolean;
   repeated?: number;
   documents?: number;
@@ -515,6 +535,22 @@ export interface Pattern {
   name: string;
   size: number;
   flag: string | null;
+}
+/**
+ * Numbers of senses.
+ */
+export interface Levels {
+  coarse: number;
+  usual: number;
+  fine: number;
+  shown: number;
+  most: number;
+  verdict: string;
+}
+export interface Definition {
+  status: "matched" | "also used" | "not in the dictionary" | "not in the sample";
+  cluster: number | null;
+  definition: string | null;
 }
 /**
  * The context words of token t are the cells from pointers[t] up to pointers[t + 1].
@@ -571,6 +607,10 @@ export interface Corpus {
   home?: string;
   parsed: boolean;
   /**
+   * Unless the language has none.
+   */
+  sense_model?: SenseModel;
+  /**
    * The column that says when a document was written.
    */
   dated: string | null;
@@ -603,6 +643,10 @@ export interface CorpusInfo {
   own_layers: string[];
   skipped: string[];
   notes: string[];
+}
+export interface SenseModel {
+  megabytes: number;
+  is_present: boolean;
 }
 export interface PastStudy {
   name: string;

@@ -14,6 +14,7 @@ import { Tabs } from "../parts/Tabs";
 import { Term } from "../parts/Term";
 import { SelectedTokens, StyleMenu, ToolPicker } from "../plot/Controls";
 import { Legend } from "../plot/Legend";
+import { firstPicture } from "../state/firstPicture";
 import { selecting, useApp } from "../state/app";
 import { Concordance } from "../tokens/Concordance";
 import { TOKEN_STYLES, TokenPlot, useTokenChannels } from "../tokens/TokenPlot";
@@ -27,12 +28,15 @@ const MOST_TOKENS_AHEAD = 1000;
 export function CloudPage({ sample }: { sample: Sample }) {
   const { corpus, view, update } = useApp();
   const query = useQuery("cloud", { options: view.options, model: view.model });
-  const cloud = useLatest(query);
+  const asked = useLatest(query);
+  // While the lines are read for their senses, the count model's cloud stands in.
+  const first = useQuery("cloud", asked || query?.failure ? null : firstPicture(corpus, view));
+  const cloud = asked ?? (query?.failure ? undefined : first?.data);
   // The grid is filled in behind the first cloud.
   const ahead = sample.ids.length <= MOST_TOKENS_AHEAD || view.model !== "recommended";
   const grid = useQuery(
     "models",
-    (cloud || query?.failure) && ahead ? ofModels(view.options) : null,
+    (asked || query?.failure) && ahead ? ofModels(view.options) : null,
   );
   const metadata = useMemo(() => metadataOf(sample), [sample]);
   const variables = useMemo(
@@ -58,6 +62,7 @@ export function CloudPage({ sample }: { sample: Sample }) {
         {cloud ? (
           <>
             <p class="aside">
+              {!asked && "A first picture, by patterns of phrasing. "}
               Each dot is a <Term of="token" />; similar ones lie close together. This{" "}
               <Term of={cloud.name === "recommended" ? "recommended model" : "model"}>model</Term>{" "}
               {cloud.description.replace(/^U/, "u")} {cloud.notes.join(" ")}
@@ -76,7 +81,7 @@ export function CloudPage({ sample }: { sample: Sample }) {
           <Pending query={query} doing="Drawing the cloud" />
         )}
       </section>
-      {props ? (
+      {props && asked ? (
         <Tabs
           panels={{
             Clusters: <Clusters {...props} />,
@@ -92,7 +97,11 @@ export function CloudPage({ sample }: { sample: Sample }) {
         />
       ) : (
         <section class="card side">
-          <div class="notice">The clusters and their lines appear here with the cloud.</div>
+          {cloud ? (
+            <Pending query={query} doing="Finding the senses" />
+          ) : (
+            <div class="notice">The clusters and their lines appear here with the cloud.</div>
+          )}
         </section>
       )}
     </main>

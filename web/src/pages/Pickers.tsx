@@ -5,15 +5,16 @@ import type { Models, Options } from "../api/types";
 import { modelTitle } from "../format";
 import { explanationOf } from "../glossary";
 import { opening, useApp } from "../state/app";
-import { RECOMMENDED } from "../state/view";
+import { PATTERNS, RECOMMENDED } from "../state/view";
 
 /** Steps through the recommended model and the medoids, and on into the next study. */
 export function ModelPicker({ word, models }: { word: string; models?: Models }) {
   const { cache, corpus, view, update } = useApp();
   const medoids = models?.medoids.map(({ name }) => name) ?? [];
   const tour = [RECOMMENDED, ...medoids];
+  const plain = corpus?.sense_model?.is_present || view.model === PATTERNS ? [PATTERNS] : [];
   const others = (cache.backend.models ?? models?.names ?? [view.model]).filter(
-    (name) => !tour.includes(name),
+    (name) => ![...tour, ...plain].includes(name),
   );
   const studies = (corpus?.studies ?? []).toSorted(
     (a, b) => a.name.localeCompare(b.name) || keyOf(a.options).localeCompare(keyOf(b.options)),
@@ -50,7 +51,7 @@ export function ModelPicker({ word, models }: { word: string; models?: Models })
         value={view.model}
         onChange={(event) => update({ model: event.currentTarget.value })}
       >
-        {options([RECOMMENDED])}
+        {options([RECOMMENDED, ...plain])}
         {medoids.length > 0 && (
           <optgroup label="Typical models (medoids)">{options(medoids)}</optgroup>
         )}

@@ -4,6 +4,7 @@ import type { Sample } from "../api/types";
 import { whole } from "../format";
 import { Pending } from "../parts/Status";
 import { AppContext, selecting, useApp } from "../state/app";
+import { firstPicture } from "../state/firstPicture";
 import type { View } from "../state/view";
 import { Reader } from "../tokens/Reader";
 import { ChangePage } from "./ChangePage";
@@ -30,10 +31,8 @@ export function StudyPage({ onSample }: { onSample?: (sample: Sample) => void })
   const { view, update } = useRowsOf(sample);
   const page = (Object.hasOwn(PAGES, view.page) ? view.page : "cloud") as keyof typeof PAGES;
   // Asked for at once, so that the cloud does not wait for the lines.
-  useQuery(
-    "cloud",
-    page === "cloud" && !sample ? { options: view.options, model: view.model } : null,
-  );
+  const early = firstPicture(app.corpus, view) ?? { options: view.options, model: view.model };
+  useQuery("cloud", page === "cloud" && !sample ? early : null);
   useEffect(() => sample && onSample?.(sample), [sample, onSample]);
   if (!sample) {
     return (

@@ -6,9 +6,11 @@ import { counted, percent, range } from "../format";
 import { Term } from "../parts/Term";
 import { Swatch } from "../plot/Legend";
 import { selecting, useApp } from "../state/app";
+import { RECOMMENDED } from "../state/view";
 import { Concordance } from "../tokens/Concordance";
 import { LineButton } from "../tokens/Line";
 import { clusterColour, membersOf, plainLine } from "../tokens/tokens";
+import { SenseFacts, SenseOffer, SenseSlider, UnusedDefinitions } from "./Senses";
 
 export interface CloudProps {
   sample: Sample;
@@ -19,6 +21,8 @@ const MOST_PATTERNS = 8;
 const EXPORTED = [
   "cluster",
   "name",
+  "kind",
+  "definition",
   "size",
   "share",
   "type",
@@ -33,9 +37,15 @@ const EXPORTED = [
 
 export function Clusters({ sample, cloud }: CloudProps) {
   const named = cloud.clusters.filter(({ cluster }) => cluster);
-  const { view } = useApp();
+  const { corpus, view } = useApp();
+  const { levels } = cloud;
+  const noun = levels ? "sense" : "cluster";
+  const count = levels ? named.filter(({ kind }) => kind !== "name").length : named.length;
+  const model = corpus?.sense_model;
+  const isOffered =
+    model?.is_present === false && cloud.name === RECOMMENDED && !view.options.transformer;
   // HDBSCAN finds no cluster where there is none, but groups are always found.
-  const grouped = named.length > 0 && cloud.settings.clusters !== "hdbscan";
+  const grouped = !levels && named.length > 0 && cloud.settings.clusters !== "hdbscan";
   const structure = useQuery("structure", grouped ? ofModels(view.options) : null)?.data;
   const lost = membersOf(cloud).get(null);
   const save = () =>
@@ -51,16 +61,21 @@ export function Clusters({ sample, cloud }: CloudProps) {
     <>
       <div class="bar">
         <h3>
-          {named.length || "No"}{" "}
-          <Term of="cluster">{named.length === 1 ? "cluster" : "clusters"}</Term>
+          {count || "No"}{" "}
+          <Term of={levels ? "suggested sense" : "cluster"}>{count === 1 ? noun : `${noun}s`}</Term>
+          {count < named.length && ", and names"}
         </h3>
-        <span class="aside grow">{named.length > 0 && "Click a name to read its lines."}</span>
+        {levels && <SenseSlider levels={levels} model={cloud.name} />}
+        <span class="aside grow">
+          {!levels && named.length > 0 && "Click a name to read its lines."}
+        </span>
         <button title="Download the clusters" onClick={save}>
           TSV
         </button>
       </div>
+      {isOffered && <SenseOffer megabytes={model.megabytes} />}
       {structure?.clear === false && <p class="caution">{structure.verdict}</p>}
-      <ul class="scroll clusters" aria-label="Clusters">
+      <ul class={`scroll clusters${levels ? " of-senses" : ""}`} aria-label="Clusters">
         {!named.length && (
           <li>
             All tokens are <Term of="noise" />: no group stands apart in this model. Try another
@@ -70,6 +85,7 @@ export function Clusters({ sample, cloud }: CloudProps) {
         {cloud.clusters.map((cluster) => (
           <Card key={cluster.cluster} {...{ sample, cloud, cluster }} />
         ))}
+        <UnusedDefinitions cloud={cloud} />
         {lost && (
           <li>
             <Name label="not placed" members={lost} cluster={null} />
@@ -123,8 +139,15 @@ function Card({ sample, cloud, cluster }: CloudProps & { cluster: Cluster }) {
         cluster={cluster.cluster}
       />
       <span class="aside">
-        {counted(cluster.size, "token")} ({percent(cluster.share)}) ·{" "}
-        <Term of={cluster.cluster ? cluster.type : "noise"} />
+        {counted(cluster.size, "token")} (
+        <span title="Of all the word’s tokens. The sample gives each document an equal say.">
+          {percent(cluster.share)}
+        </span>
+        )
+        {(cloud.types_differ || !cluster.cluster) && [
+          " · ",
+          <Term key="type" of={cluster.cluster ? cluster.type : "noise"} />,
+        ]}
         {cluster.hail && [" · ", <Term key="hail" of="Hail" />]}
         {!!cluster.repeated && [
           " · ",
@@ -139,9 +162,11 @@ function Card({ sample, cloud, cluster }: CloudProps & { cluster: Cluster }) {
           </span>,
         ])}
       </span>
-      {cluster.examples?.map((row) => (
-        <LineButton key={row} {...{ sample, cloud, row }} />
-      ))}
+      {cloud.levels ? (
+        <SenseFacts {...{ sample, cloud, cluster }} />
+      ) : (
+        cluster.examples?.map((row) => <LineButton key={row} {...{ sample, cloud, row }} />)
+      )}
       {patterns.length > 0 && (
         <div class="patterns aside">
           <Term of="pattern">Patterns</Term>

@@ -38,7 +38,9 @@ export function Explanation({ sample, cloud }: CloudProps) {
     token: theme.categories[0],
     other: theme.categories[1],
   };
-  const bars = words.map(({ word, contribution, of }) => ({
+  // In the sense model, what no single word decides would dwarf the other bars.
+  const single = cloud.levels ? words.filter(({ word }) => !word.startsWith("(")) : words;
+  const bars = single.map(({ word, contribution, of }) => ({
     label: word,
     parts: [{ value: contribution, colour: colours[of] }],
     note: (cluster ? "" : `${WHOSE[of]}  `) + contribution.toFixed(3),
@@ -63,8 +65,9 @@ export function Explanation({ sample, cloud }: CloudProps) {
         </button>
       </div>
       <p class="aside">
-        What each context word adds; the bars sum to the similarity. A word counts if the other side
-        has it, or has words that are used like it.
+        {cloud.levels
+          ? "What each word of the line adds: the similarity that is lost when the line is read without it."
+          : "What each context word adds; the bars sum to the similarity. A word counts if the other side has it, or has words that are used like it."}
       </p>
       <div class="scroll">
         <Bars name="Contributions of context words" bars={bars} />

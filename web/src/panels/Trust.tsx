@@ -12,7 +12,7 @@ const SHAKY = 0.5;
 
 export function Trust({ sample, cloud }: CloudProps) {
   const { view, update, theme } = useApp();
-  const structure = useQuery("structure", ofModels(view.options))?.data;
+  const structure = useQuery("structure", cloud.levels ? null : ofModels(view.options))?.data;
   const query = useQuery("stability", { options: view.options, model: cloud.name });
   if (!query?.data) return <Pending query={query} doing="Trying other models and samples" />;
   const { clusters, tokens } = query.data;
@@ -46,7 +46,7 @@ export function Trust({ sample, cloud }: CloudProps) {
   const withMeasures = { ...sample, columns: [...tokens, ...sample.columns] };
   return (
     <>
-      <p role="status">{structure?.verdict}</p>
+      <p role="status">{(cloud.levels ?? structure)?.verdict}</p>
       <DataTable name="stability" rows={clusters} fields={fields}>
         <button
           title="Tokens that keep their cluster in under half of the models or of the resamples"

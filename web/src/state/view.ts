@@ -5,6 +5,7 @@ import { settingNamed } from "../api/settings";
 import type { Options, Thresholds } from "../api/types";
 
 export const RECOMMENDED = "recommended";
+export const PATTERNS = "patterns";
 export const MOST_COMPARED = 9;
 
 export const DEFAULTS = {

@@ -61,7 +61,7 @@ export function Line({ sample, row, cloud, wrapped }: Props) {
 }
 
 /** A line that marks its token on the plots, and opens its document when clicked. */
-export function LineButton(props: Props) {
+export function LineButton({ children, ...props }: Props & { children?: ComponentChildren }) {
   const { update, hoveredToken } = useApp();
   const [enter, leave] = [() => hoveredToken.set(props.row), () => hoveredToken.set(null)];
   return (
@@ -74,7 +74,7 @@ export function LineButton(props: Props) {
       onBlur={leave}
       onClick={() => update({ reading: props.row })}
     >
-      <Line {...props} />
+      {children ?? <Line {...props} />}
     </button>
   );
 }
