@@ -10,7 +10,7 @@ SCRIPT := src/firth/explorer/static/explorer.js
 WEB := $(shell git ls-files web 2>/dev/null)
 MODELS := en_core_web_sm es_core_news_md
 
-.PHONY: demo test lint docs browser benchmarks
+.PHONY: demo test lint docs browser benchmarks generated
 
 # DEMO takes options of `firth demo`, such as DEMO=--no-browser.
 demo: $(SCRIPT)
@@ -27,11 +27,16 @@ lint: .venv/dev $(SCRIPT)
 	$(BIN)/lint-imports
 	cd web && npm run --silent check
 
+# What is made from the declarations, and committed: the page's types and the commands' help.
+generated: .venv/dev
+	$(BIN)/python web/generate_types.py
+	$(BIN)/python -m firth.cli.written_help
+
 docs: .venv/dev
 	$(BIN)/mkdocs build
 
 benchmarks: .venv/dev $(SCRIPT) browser .venv/gensim
-	for name in $(or $(ONLY),everything study corpus readers scale explorer senses change vectors growth faults honesty conditions); do $(BIN)/python benchmarks/$$name.py || exit 1; done
+	for name in $(or $(ONLY),startup everything study corpus readers scale explorer senses change vectors growth faults honesty conditions); do $(BIN)/python benchmarks/$$name.py || exit 1; done
 
 # The tests use a Chromium on the path, or else Playwright's own.
 browser: .venv/dev

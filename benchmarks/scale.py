@@ -12,7 +12,6 @@ def main(folder: Path) -> None:
     whole_study(corpus, "time")
     text = gzip.decompress(LARGE.read_bytes())
     heading("Whole processes on the large corpus")
-    measure("firth --help", ["--help"], "required 0.3 s")
     measure("firth study, a new word", ["study", corpus.path, "bank"])
     measure("firth study, the same again", ["study", corpus.path, "bank"])
     study = ["study", corpus.path, "state", "--tokens"]

@@ -10,6 +10,7 @@ from made_up import bank_documents, write_jsonl
 
 import firth
 from firth.exchange.tables import write_table
+from firth.options.catalogue import COMMANDS
 from firth.reading.concordance import read_concordance
 from firth.system import progress
 
@@ -143,11 +144,21 @@ def test_words_come_back_from_any_export(tmp_path, suffix):
         assert "'=1+1,'=1+1" in path.read_text(encoding="utf-8")
 
 
-def test_help_imports_nothing_heavy():
-    code = (
-        "import sys, firth.cli.main; print({'numpy', 'polars', 'numba', 'rich'} & set(sys.modules))"
-    )
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+@pytest.mark.parametrize("line", ["--help", "study -h", "vectors train --help"])
+def test_help_imports_nothing_heavy(line):
+    command = [sys.executable, "-X", "importtime", "-m", "firth", *line.split()]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    imported = {row.rpartition("|")[2].strip() for row in done.stderr.splitlines()}
+    assert "click" in imported
+    assert not imported & {"numpy", "polars", "numba", "rich"}
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_the_written_help_is_that_of_the_declarations(run, name):
+    # With anything beside the one flag, the command itself is made and asked.
+    declared = run(*name.split(), "-h", "--help")
+    assert declared[1].startswith(f"Usage: firth {name} ")
+    assert run(*name.split(), "-h") == declared, "Run: make generated"
 
 
 def test_compilation_is_announced_once_and_then_cached(tmp_path, monkeypatch):

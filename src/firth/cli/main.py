@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 
+from firth.cli.written_help import HELP_FLAGS, OnlyHelp
 from firth.errors import FirthError
 from firth.options.catalogue import COMMANDS, GROUPS
 from firth.version import __version__
@@ -26,6 +27,14 @@ class _Commands(click.Group):
         }
         # Click lists these, and suggests one for a mistyped name.
         self.commands = {name: click.Command(name, help=text) for name, text in self._about.items()}
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        word, *rest = args
+        if self._prefix + word in COMMANDS and len(rest) == 1 and rest[0] in HELP_FLAGS:
+            return word, OnlyHelp(self._prefix + word), rest
+        return super().resolve_command(ctx, args)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.commands:
@@ -46,7 +55,7 @@ def firth_command() -> click.Group:
         "Firth shows how words are used. Start with: firth demo\n\nAdd --methods to any command "
         "for its settings, versions and a paragraph with references."
     )
-    command = _Commands("", about, context_settings={"help_option_names": ["-h", "--help"]})
+    command = _Commands("", about, context_settings={"help_option_names": HELP_FLAGS})
     version = click.version_option(
         __version__, message="firth %(version)s", help="Show the version."
     )
