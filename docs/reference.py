@@ -4,6 +4,7 @@ import html
 import inspect
 import re
 from annotationlib import Format
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import is_dataclass
 from functools import cached_property
@@ -33,6 +34,24 @@ def functions() -> Iterator[str]:
     for name in sorted(firth.__all__):
         if inspect.isfunction(function := getattr(firth, name)):
             yield f"### {name}\n\n{_entry(f'firth.{name}', function)}"
+
+
+def shared() -> Iterator[str]:
+    """The functions that take each shared option, by its default there."""
+    tools = {name: TOOLS[name] for name in sorted(firth.__all__) if _is_tool(name)}
+    rows = ["| Option | Default | In |", "|---|---|---|"]
+    for option in ("layer", "seed", "min_count", "window"):
+        takers = defaultdict(list)
+        for name, tool in tools.items():
+            if option in tool.options:
+                default = _default(tool.documented[option]) or "see each"
+                takers[default].append(f"[{name}](#{name})")
+        rows += (f"| `{option}` | {default} | {', '.join(of)} |" for default, of in takers.items())
+    yield "\n".join(rows)
+
+
+def _is_tool(name: str) -> bool:
+    return getattr(getattr(firth, name), "__qualname__", "") in TOOLS
 
 
 def classes() -> Iterator[str]:
@@ -73,13 +92,14 @@ def _options_table(function: Any) -> str:
     tool = TOOLS.get(function.__qualname__)
     rows = [
         f"| `{name}` | {_default(option)} | {_meaning(option)} |"
-        for name, option in (tool.options if tool else options_of(function)).items()
+        for name, option in (tool.documented if tool else options_of(function)).items()
     ]
     return "\n".join(["| Option | Default | Meaning |", "|---|---|---|", *rows]) if rows else ""
 
 
 def _default(declared: Declared) -> str:
-    return "" if declared.is_required or declared.default is None else f"`{declared.default!r}`"
+    is_plain = isinstance(declared.default, str | int | float | tuple)
+    return f"`{declared.default!r}`" * is_plain
 
 
 def _meaning(declared: Declared) -> str:
@@ -88,10 +108,10 @@ def _meaning(declared: Declared) -> str:
     if declared.choices:
         meaning += f" One of {', '.join(f'`{choice!r}`' for choice in declared.choices)}."
     if option.high is not None:
-        return f"{meaning} From {option.low or 0:,} to {option.high:,}."
+        return f"{meaning} From {option.low or 0:,} to {option.high:,.15g}."
     return f"{meaning} At least {option.low:,}." if option.low else meaning
 
 
 def on_page_markdown(markdown: str, **_: object) -> str:
-    parts = {part.__name__: part for part in (commands, functions, classes, references)}
+    parts = {part.__name__: part for part in (commands, shared, functions, classes, references)}
     return re.sub(r"<!-- (\w+) -->", lambda mark: "\n\n".join(parts[mark[1]]()), markdown)

@@ -6,6 +6,7 @@ import polars as pl
 import pytest
 
 import firth
+from firth.origins.records import TOOLS
 
 FUNCTIONS = {name: f for name in firth.__all__ if inspect.isfunction(f := getattr(firth, name))}
 OF_A_CORPUS = [
@@ -18,9 +19,23 @@ OF_A_CORPUS = [
 
 @pytest.mark.parametrize("name", FUNCTIONS)
 def test_a_function_is_described_and_takes_its_options_by_keyword(name):
-    kinds = [own.kind for own in inspect.signature(FUNCTIONS[name]).parameters.values()]
+    kinds = [each.kind for each in inspect.signature(FUNCTIONS[name]).parameters.values()]
     assert sum(kind <= inspect.Parameter.POSITIONAL_OR_KEYWORD for kind in kinds) <= 2
     assert inspect.getdoc(FUNCTIONS[name])
+
+
+def test_shared_options_have_the_defaults_that_the_manual_gives():
+    def defaults(option):
+        tools = {name: TOOLS[name].documented for name in FUNCTIONS if name in TOOLS}
+        return {name: of[option].default for name, of in tools.items() if option in of}
+
+    seeds = defaults("seed")
+    assert seeds.pop("train_vectors") is None and set(seeds.values()) == {8541}
+    assert set(defaults("where").values()) == {None}
+    layers = {name: layer for name, layer in defaults("layer").items() if layer}
+    assert set(layers.values()) == {"type", "norm"}
+    for name, layer in layers.items():
+        assert layer == "type" or "word" not in TOOLS[name].options, name
 
 
 @pytest.mark.parametrize("name", OF_A_CORPUS)

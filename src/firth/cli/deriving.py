@@ -86,7 +86,7 @@ def _table_option(names: tuple[str, ...]) -> dict[str, Declared]:
 def _command(title: str, about: str, runner: Runner, extras: dict[str, Declared]) -> click.Command:
     passed_on: dict[str, Declared] = {}
     for function in runner.functions:
-        for name, option in tool_named(function).options.items():
+        for name, option in tool_named(function).documented.items():
             if name not in (*runner.without, *extras):
                 passed_on.setdefault(name, option)
     common = {} if runner.saves is None else saving_options(runner.saves)

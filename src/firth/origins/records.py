@@ -37,6 +37,15 @@ class Tool(NamedTuple):
     def usual_for(self, settings: Settings) -> Mapping[str, Any]:
         return self.usual(settings) if callable(self.usual) else self.usual
 
+    @property
+    def documented(self) -> dict[str, Declared]:
+        """The options with their `usual` values as defaults, unless those depend on the call."""
+        usual = {} if callable(self.usual) else self.usual
+        return {
+            name: replace(option, default=usual.get(name, option.default))
+            for name, option in self.options.items()
+        }
+
     def completed(self, given: Settings) -> dict[str, Any]:
         """Return a value for every option."""
         settings = {name: given.get(name, option.default) for name, option in self.options.items()}
