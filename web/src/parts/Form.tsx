@@ -37,9 +37,9 @@ export function Choice({ name, label, choices }: Props & { choices: (string | st
   return (
     <Labelled label={label}>
       <select aria-label={label} value={value} onChange={(e) => set(e.currentTarget.value)}>
-        {pairs.map(([own, title]) => (
-          <option key={own} value={own}>
-            {title ?? own}
+        {pairs.map(([choice, title]) => (
+          <option key={choice} value={choice}>
+            {title ?? choice}
           </option>
         ))}
       </select>
@@ -71,13 +71,13 @@ export function Text({ name, label, usual, hint, size }: Props & { hint?: string
   );
 }
 
-const OWN = "(conditions)";
+const BY_CONDITIONS = "(conditions)";
 
 /** Until the user chooses, documents are grouped by their date, if they have one. */
 function useBy(columns: Column[], optional: boolean) {
   const dated = useApp().corpus?.dated;
   const usual = columns.find(({ name }) => name === dated) ?? columns[0];
-  const initial = optional ? "" : (usual?.name ?? OWN);
+  const initial = optional ? "" : (usual?.name ?? BY_CONDITIONS);
   return [useField("by", initial)[0], initial];
 }
 
@@ -85,7 +85,7 @@ function useBy(columns: Column[], optional: boolean) {
 export function useGroups(columns: Column[], optional = false): string[] | null {
   const [by] = useBy(columns, optional);
   const [conditions] = useField("conditions");
-  const groups = by === OWN ? splitConditions(conditions) : [by].filter(Boolean);
+  const groups = by === BY_CONDITIONS ? splitConditions(conditions) : [by].filter(Boolean);
   return groups.length ? groups : null;
 }
 
@@ -95,12 +95,12 @@ export function GroupPicker(props: { columns: Column[]; none?: string; grouped?:
   const [by, initial] = useBy(columns, !!none && !grouped);
   const names = columns.map(({ name }) => name);
   names.sort((a, b) => +(b === initial) - +(a === initial));
-  const choices = [...names, [OWN, "my own conditions…"]];
+  const choices = [...names, [BY_CONDITIONS, "my own conditions…"]];
   if (none) choices.splice(grouped ? choices.length : 0, 0, ["", none]);
   return (
     <>
       <Choice name="by" label="Groups" choices={choices} />
-      {by === OWN && (
+      {by === BY_CONDITIONS && (
         <Text name="conditions" label="Conditions" hint="year < 1900; year >= 1950" size={28} />
       )}
     </>

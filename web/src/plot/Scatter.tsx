@@ -45,8 +45,8 @@ export function Scatter(props: Props) {
   const { theme, tool, tip } = useApp();
   const [frame, size] = useSize();
   const overlay = useRef<HTMLCanvasElement>(null);
-  const [own] = useState(() => new Observable<number | null>(null));
-  const hovered = props.hovered ?? own;
+  const [unshared] = useState(() => new Observable<number | null>(null));
+  const hovered = props.hovered ?? unshared;
   const drag = useRef<number[][] | null>(null);
 
   const [transform, setTransform] = useState(zoomIdentity);

@@ -74,8 +74,8 @@ export function Concordance({ sample, cloud, full }: Props) {
   const listed = painted === rows ? visible : visible.slice(0, inSight());
 
   const save = () => {
-    const own = tokens.cloudVariables(cloud);
-    const others = [...own, ...sample.columns.filter(({ name }) => name !== "target")];
+    const ofCloud = tokens.cloudVariables(cloud);
+    const others = [...ofCloud, ...sample.columns.filter(({ name }) => name !== "target")];
     const side = (text: string) => tokens.plainSide(text).trim();
     downloadTable(
       `${sample.name} lines`,

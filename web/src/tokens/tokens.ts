@@ -91,12 +91,15 @@ export const cloudVariables = remembered((cloud): Variable[] => {
   if (members.has(null)) bins.push({ label: "lost", members: members.get(null)!, muted: true });
   const nearest = bins
     .map((bin, k) => {
-      const own = cloud.clusters[k]?.cluster ?? null;
-      return { ...bin, members: range(cloud.x.length).filter((row) => cloud.nearest[row] === own) };
+      const cluster = cloud.clusters[k]?.cluster ?? null;
+      return {
+        ...bin,
+        members: range(cloud.x.length).filter((row) => cloud.nearest[row] === cluster),
+      };
     })
     .filter((bin) => bin.members.length);
-  const patterns = cloud.pattern.map((own) =>
-    own ? `${own}. ${cloud.patterns[own - 1].name}` : null,
+  const patterns = cloud.pattern.map((pattern) =>
+    pattern ? `${pattern}. ${cloud.patterns[pattern - 1].name}` : null,
   );
   const types = new Map<number | null, string>(cloud.clusters.map((c) => [c.cluster, c.type]));
   return [
@@ -116,6 +119,6 @@ export const metadataOf = (sample: Sample): Variable[] => sample.columns.filter(
 export function tellingColumn(sample: Sample): Variable | undefined {
   const columns = metadataOf(sample);
   const named = (name: string) => columns.find((column) => column.name.toLowerCase() === name);
-  const own = columns.find(({ name }) => name !== "target" && name !== "document");
-  return named("sense") ?? own ?? named("document");
+  const metadata = columns.find(({ name }) => name !== "target" && name !== "document");
+  return named("sense") ?? metadata ?? named("document");
 }
