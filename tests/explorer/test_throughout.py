@@ -152,15 +152,16 @@ def test_settings_change_the_study(app, corpus):
         ("minPts", "5"),
         ("Perplexity", "8"),
         ("window", "2, 1-4"),
+        ("bound", "no, yes"),
+        ("minimum count", "4"),
         ("Medoids", "3"),
     ):
         app.field(label).fill(text)
     app.button("Apply").click()
     rows = app.settle().table()
     options = {"tokens": 60, "where": "year < 1950", "min_points": 5, "perplexity": 8, "medoids": 3}
-    expected = (
-        firth.study(corpus, "bank", grid=firth.Grid(windows=[2, "1-4"]), **options).cloud().tokens
-    )
+    grid = firth.Grid(windows=[2, "1-4"], min_count=4)
+    expected = firth.study(corpus, "bank", grid=grid, **options).cloud().tokens
     assert [(row["id"], int(row["cluster"])) for row in rows] == expected.select(
         "id", "cluster"
     ).rows()

@@ -13,6 +13,7 @@ from firth.explorer.jobs import Reply
 from firth.explorer.offline import SavedPage, WidgetStart
 from firth.explorer.questions.asking import arguments_type, questions_of
 from firth.explorer.questions.building import BuildQuestions
+from firth.explorer.questions.forms import GridField
 from firth.explorer.questions.imported import ImportedQuestions
 from firth.explorer.questions.studies import StudySetting
 from firth.explorer.service import Service
@@ -47,6 +48,7 @@ def json_schema() -> dict[str, Any]:
         "answers": record("Answers", answer_types()),
         "reply": Reply,
         "study_setting": StudySetting,
+        "grid_field": GridField,
         "saved_page": SavedPage,
         "widget_start": WidgetStart,
     }

@@ -9,6 +9,7 @@ export interface Protocol {
   answers: Answers;
   reply: Reply;
   study_setting: StudySetting;
+  grid_field: GridField;
   saved_page: SavedPage;
   widget_start: WidgetStart;
 }
@@ -1029,6 +1030,14 @@ export interface StudyField {
    * The name of a box that stands for null.
    */
   without_limit: string | null;
+}
+export interface GridField {
+  name: string;
+  label: string;
+  about: string;
+  hint: string;
+  kind: "values" | "flags" | "number";
+  needs_parsing: boolean;
 }
 export interface SavedPage {
   options: Options;

@@ -1,9 +1,11 @@
 /** The settings of a study, as src/firth/clouds/study/settings.py declares them. */
 
+import gridFields from "./gridFields.json";
 import declared from "./studySettings.json";
-import type { Options, StudySetting } from "./types";
+import type { GridField, Options, StudySetting } from "./types";
 
 export const SETTINGS = declared as StudySetting[];
+export const GRID_FIELDS = gridFields as GridField[];
 
 export const settingNamed = (name: string) => SETTINGS.find((setting) => setting.name === name);
 

@@ -2,8 +2,8 @@ import { Fragment, type FunctionComponent } from "preact";
 import { useId, useState } from "preact/hooks";
 import { keyOf } from "../api/backend";
 import { sampleKey } from "../api/hooks";
-import { ofStages, SETTINGS } from "../api/settings";
-import type { Column, Corpus, Grid, Options, StudyField } from "../api/types";
+import { GRID_FIELDS, ofStages, SETTINGS } from "../api/settings";
+import type { Column, Corpus, Grid, GridField, Options, StudyField } from "../api/types";
 import { bothConditions, conditionsOn, splitConditions } from "../conditions";
 import { shown } from "../format";
 import { Drawer } from "../parts/Drawer";
@@ -11,30 +11,20 @@ import { Formula, Term } from "../parts/Term";
 import { opening, useApp } from "../state/app";
 import { RECOMMENDED } from "../state/view";
 
-/** Each axis with its term; the last two need a parsed corpus. */
-const AXES = {
-  windows: "window",
-  bounds: "bound",
-  word_classes: "word_class",
-  ppmi: "ppmi",
-  lengths: "length",
-  pools: "pool",
-  positional: "positional",
-  paths: "path",
-  relations: "relation",
-};
-
 const axisText = (values: unknown) =>
   [values]
     .flat()
     .map((value) => (Array.isArray(value) ? value.join("-") : shown(value as string)))
     .join(", ");
 
-function axisValues(axis: string, text: string): unknown[] {
+const wholeOrText = (text: string) => (/^\d+$/.test(text) ? Number(text) : text);
+
+function axisValues({ kind }: GridField, text: string): unknown {
+  if (kind === "number") return text ? wholeOrText(text) : undefined;
   const parts = text.split(/[\s,;]+/).filter(Boolean);
-  if (axis === "bounds")
+  if (kind === "flags")
     return parts.map((part) => ({ yes: true, no: false })[part.toLowerCase()] ?? part);
-  return parts.map((part) => (/^\d+$/.test(part) ? Number(part) : part));
+  return parts.map(wholeOrText);
 }
 
 /** Returns undefined for the usual value, which options leave out. */
@@ -49,11 +39,11 @@ function readField(form: FormData, name: string, field: StudyField): unknown {
 }
 
 function read(form: FormData, before: Options, usualGrid: Grid): Options {
-  const text = (name: string) => (form.get(name) as string).trim();
-  const grid: Grid = { ...before.grid, min_count: Number(text("min_count")) || undefined };
-  for (const axis of Object.keys(AXES).filter((name) => form.has(name))) {
-    const given = text(axis);
-    grid[axis] = given === axisText(usualGrid[axis]) ? undefined : axisValues(axis, given);
+  const grid: Grid = { ...before.grid };
+  for (const field of GRID_FIELDS.filter(({ name }) => form.has(name))) {
+    const given = (form.get(field.name) as string).trim();
+    const isUsual = given === axisText(usualGrid[field.name]);
+    grid[field.name] = isUsual ? undefined : axisValues(field, given);
   }
   const options: Record<string, unknown> = {
     ...before,
@@ -227,35 +217,25 @@ function ConditionBox({ id, name, field, value, corpus }: ControlProps) {
 
 function GridFields({ corpus, grid }: { corpus: Corpus; grid?: Grid }) {
   const id = useId();
-  const axes = Object.entries(AXES).slice(0, corpus.parsed ? undefined : -2);
+  const offered = GRID_FIELDS.filter((field) => corpus.parsed || !field.needs_parsing);
   return (
     <>
-      {axes.map(([axis, term]) => (
-        <Fragment key={axis}>
-          <label for={id + axis}>
-            <Term of={term}>{term === "ppmi" ? "PPMI" : undefined}</Term>
+      {offered.map(({ name, label, about, hint }) => (
+        <Fragment key={name}>
+          <label for={id + name}>
+            <Formula text={about}>{label}</Formula>
           </label>
           <input
-            id={id + axis}
-            name={axis}
-            defaultValue={axisText(grid?.[axis] ?? corpus.grid[axis])}
+            id={id + name}
+            name={name}
+            placeholder={hint}
+            defaultValue={axisText(grid?.[name] ?? corpus.grid[name])}
           />
         </Fragment>
       ))}
       {!corpus.parsed && (
         <p class="aside">Models of syntactic paths and relations need a parsed corpus.</p>
       )}
-      <label for={id}>
-        <Term of="minimum count" />
-      </label>
-      <input
-        type="number"
-        id={id}
-        name="min_count"
-        min={1}
-        placeholder="follows the corpus’s size"
-        defaultValue={String(grid?.min_count ?? "")}
-      />
     </>
   );
 }

@@ -3,11 +3,11 @@
 import json
 import os
 import tomllib
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict, dataclass, field, fields
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field
 from itertools import product
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 from firth.clouds.context.background import Counting
 from firth.clouds.context.kinds import (
@@ -17,12 +17,13 @@ from firth.clouds.context.kinds import (
     RelationContext,
     WindowContext,
 )
-from firth.clouds.context.relations import level_count, parse_pattern
+from firth.clouds.context.relations import level_count
 from firth.clouds.context.word_spaces import DENSE
+from firth.clouds.models.grid_axes import axis, classes, named_patterns, number_or, one_of
 from firth.clouds.models.thesis import ThesisModel
-from firth.errors import SettingError, require_choice, require_number, require_whole
-from firth.language.word_classes import UNIVERSAL_TAGS
+from firth.errors import SettingError, require_choice
 from firth.numeric.association import MEASURES
+from firth.options.declaration import Option, options_of
 from firth.reading.decoding import read_text
 from firth.words.counting import WIDEST_WINDOW, as_window
 
@@ -32,58 +33,104 @@ LONGEST_PATH = 10
 
 @dataclass(frozen=True, kw_only=True)
 class Grid:
-    """The axes of the grid. Each takes a list or one value.
+    """The axes of the grid, each a list or one value, and how all its models count.
 
-    windows       words on each side: 5, or "3-7"
-    bounds        whether a window stops at the edge of the sentence
-    word_classes  which words of a window count: "lex", "all", "nav", or tags: "NOUN+VERB"
-    paths         at most so many edges from the target, or "weight"; needs a parsed corpus
-    relations     levels 1 to 3 of the built-in patterns; needs a parsed corpus
-    patterns      relation patterns of your own, by name
-    ppmi          "no"; "selection" drops words not associated with the target; "weight" also
-                  weights the others
-    lengths       so many of the commonest words as dimensions, or "FOC": the context words;
-                  or dense vectors: "SVD", "word2vec", or "own" for the study's `vectors`
-    pools         which words may be dimensions, named like `word_classes`
-    positional    a position-aware model for each kind of dense vectors
-    consensus     whether the mean of the window and syntax models is a model too
-
-    For all models: `min_count` is the frequency that a context word or dimension needs (by
-    default it follows the corpus's size). A word is associated with the target if `measure`
-    exceeds `threshold`, counted within `association_window` words.
+    An option with a label is a field of the page's Settings.
     """
 
-    windows: Sequence[Any] | int | str = (3, 5, 10)
-    bounds: Sequence[bool] | bool = (True, False)
-    word_classes: Sequence[str] = ("lex", "all")
-    paths: Sequence[int | str] | int = (2, 3, "weight")
-    relations: Sequence[int] | int = (1, 2, 3)
-    patterns: Mapping[str, Sequence[str]] = field(default_factory=dict, hash=False)
-    ppmi: Sequence[str] = ("no", "selection", "weight")
-    lengths: Sequence[int | str] | int = (5000, "FOC")
-    pools: Sequence[str] = ("all", "nav")
-    positional: Sequence[str] = ("SVD",)
-    consensus: bool = True
-    min_count: int | None = None
-    measure: str = "ppmi"
-    threshold: float = 0.0
-    association_window: int = 4
+    windows: Annotated[
+        Sequence[Any] | int | str,
+        axis("window", 'Words on each side: 5, or "3-7".', lambda name, v: as_window(v, name)),
+    ] = ((3, 3), (5, 5), (10, 10))
+    bounds: Annotated[
+        Sequence[bool] | bool,
+        axis("bound", "Whether a window stops at the edge of the sentence.", one_of(True, False)),
+    ] = (True, False)
+    word_classes: Annotated[
+        Sequence[str],
+        axis(
+            "word class",
+            "Which words of a window count: content words (lex), all, nouns with adjectives and "
+            "verbs (nav), or tags such as NOUN+VERB.",
+            classes,
+        ),
+    ] = ("lex", "all")
+    paths: Annotated[
+        Sequence[int | str] | int,
+        axis(
+            "path",
+            "In a parsed corpus: at most so many steps from the target in the tree, or weight.",
+            number_or(["weight"], LONGEST_PATH),
+            needs="dependencies",
+        ),
+    ] = (2, 3, "weight")
+    relations: Annotated[
+        Sequence[int] | int,
+        axis(
+            "relation",
+            "In a parsed corpus: levels 1 to 3 of the built-in patterns of relations.",
+            one_of(1, 2, 3),
+            needs="dependencies",
+        ),
+    ] = (1, 2, 3)
+    patterns: Annotated[
+        Mapping[str, Sequence[str]],
+        Option("Relation patterns of your own, by name.", check=named_patterns),
+    ] = field(default_factory=dict, hash=False)
+    ppmi: Annotated[
+        Sequence[str],
+        axis(
+            "PPMI",
+            "With no, association with the target is ignored; selection drops the words that have "
+            "none; weight also weights the others.",
+            one_of("no", "selection", "weight"),
+        ),
+    ] = ("no", "selection", "weight")
+    lengths: Annotated[
+        Sequence[int | str] | int,
+        axis(
+            "length",
+            "What describes a context word: so many of the commonest words, the context words "
+            "themselves (FOC), or dense vectors (SVD, word2vec, or own for the study's vectors).",
+            number_or(["FOC", *DENSE], 100_000),
+        ),
+    ] = (5000, "FOC")
+    pools: Annotated[
+        Sequence[str],
+        axis("pool", "Which words may describe a context word, as a word class.", classes),
+    ] = ("all", "nav")
+    positional: Annotated[
+        Sequence[str],
+        axis(
+            "positional", "A position-aware model for each kind of dense vectors.", one_of(*DENSE)
+        ),
+    ] = ("SVD",)
+    consensus: Annotated[
+        bool, Option("Whether the mean of the window and syntax models is a model too.")
+    ] = True
+    min_count: Annotated[
+        int | None,
+        Option(
+            "The frequency that a context word or a dimension needs; by default it follows the "
+            "corpus's size.",
+            low=1,
+            label="minimum count",
+            hint="follows the corpus’s size",
+        ),
+    ] = None
+    measure: Annotated[
+        str, Option("The measure of association with the target.", check=one_of(*MEASURES))
+    ] = "ppmi"
+    threshold: Annotated[
+        float, Option("A word is associated with the target if the measure exceeds it.", high=1e12)
+    ] = 0.0
+    association_window: Annotated[
+        int, Option("Association is counted within so many words.", low=1, high=WIDEST_WINDOW)
+    ] = 4
 
     def __post_init__(self) -> None:
-        checked: dict[str, object] = {
-            name: _axis(name, getattr(self, name), check) for name, check in _AXES.items()
-        }
-        checked["patterns"] = _patterns(self.patterns)
-        checked["threshold"] = require_number("threshold", self.threshold, 0, 1e12)
-        checked["association_window"] = require_whole(
-            "association_window", self.association_window, 1, WIDEST_WINDOW
-        )
-        if self.min_count is not None:
-            checked["min_count"] = require_whole("min_count", self.min_count, 1)
-        require_choice("consensus", self.consensus, (True, False))
-        require_choice("measure", self.measure, MEASURES)
-        for name, value in checked.items():
-            object.__setattr__(self, name, value)
+        for name, option in GRID_OPTIONS.items():
+            object.__setattr__(self, name, option.checked(getattr(self, name)))
         count = len(self._contexts(True, "NOUN")) * len(self.ppmi) * len(self._second_orders())
         if not 0 < count <= MOST_MODELS:
             raise SettingError(
@@ -120,7 +167,7 @@ class Grid:
         if not isinstance(values, Mapping):
             raise SettingError(f"A grid gives its axes by name, not as {values!r}.")
         for name in values:
-            require_choice("An axis of the grid", name, [axis.name for axis in fields(cls)])
+            require_choice("An axis of the grid", name, GRID_OPTIONS)
         return cls(**values)
 
     def to_dict(self) -> dict[str, Any]:
@@ -188,67 +235,10 @@ class Grid:
         return contexts
 
 
+GRID_OPTIONS = options_of(Grid)
+
+
 def _toml(value: object) -> str:
     if isinstance(value, dict):
         return "{" + ", ".join(f"{json.dumps(k)} = {_toml(v)}" for k, v in value.items()) + "}"
     return json.dumps(value, ensure_ascii=False)
-
-
-def _axis(name: str, values: object, check: Callable[[str, Any], object]) -> tuple[object, ...]:
-    listed = values if isinstance(values, list | tuple | range) else [values]
-    return tuple(dict.fromkeys(check(name, value) for value in listed))
-
-
-def _one_of(*choices: object) -> Callable[[str, Any], object]:
-    def check(name: str, value: Any) -> object:
-        require_choice(name, value, choices)
-        return choices[choices.index(value)]
-
-    return check
-
-
-def _number_or(words: Sequence[str], most: int) -> Callable[[str, Any], object]:
-    def check(name: str, value: Any) -> object:
-        for word in words:
-            if str(value).lower() == word.lower():
-                return word
-        number = int(value) if isinstance(value, str) and value.isdecimal() else value
-        return require_whole(
-            f"Unless it is {' or '.join(words)}, a value of {name}", number, 1, most
-        )
-
-    return check
-
-
-def _classes(name: str, value: Any) -> str:
-    if value not in ("all", *CLASS_SETS):
-        for tag in str(value).split("+"):
-            require_choice(
-                name,
-                tag,
-                ["all", *CLASS_SETS, *UNIVERSAL_TAGS] if "+" not in str(value) else UNIVERSAL_TAGS,
-            )
-    return str(value)
-
-
-def _patterns(given: object) -> dict[str, tuple[object, ...]]:
-    def check(_: str, pattern: Any) -> str:
-        parse_pattern(str(pattern))
-        return str(pattern)
-
-    if not isinstance(given, Mapping) or not all(str(name).isidentifier() for name in given):
-        raise SettingError('patterns takes lists by name, such as objects = [">obj", ">obl"].')
-    return {name: _axis(name, patterns, check) for name, patterns in given.items()}
-
-
-_AXES: dict[str, Callable[[str, Any], object]] = {
-    "windows": lambda name, value: as_window(value, name),
-    "bounds": _one_of(True, False),
-    "word_classes": _classes,
-    "paths": _number_or(["weight"], LONGEST_PATH),
-    "relations": _one_of(1, 2, 3),
-    "ppmi": _one_of("no", "selection", "weight"),
-    "lengths": _number_or(["FOC", *DENSE], 100_000),
-    "positional": _one_of(*DENSE),
-    "pools": _classes,
-}

@@ -3,11 +3,13 @@
 import re
 from typing import Literal, NotRequired, TypedDict
 
+from firth.clouds.models.grid import GRID_OPTIONS
 from firth.corpus.corpus import Corpus
 from firth.options.catalogue import PAGES, Tab
 from firth.options.declaration import Declared
 from firth.origins.records import tool_named
 
+_GridKind = Literal["values", "flags", "number"]
 _LAYERS = ("norm", "lemma", "type", "stem", "form")
 # The ways in which a message names an option. The checks begin theirs with its name.
 _MENTION = re.compile(r'`(\w+)`|\b(\w+)="(\w+)"|^(\w+)(?= must | cannot )|\b([a-z]+_\w+)')
@@ -30,6 +32,37 @@ class Form(TypedDict):
     tool: str
     about: str
     controls: list[Control]
+
+
+class GridField(TypedDict):
+    name: str
+    label: str
+    about: str
+    hint: str
+    kind: _GridKind
+    needs_parsing: bool
+
+
+def grid_fields() -> list[GridField]:
+    """The part of the page's Settings that changes the grid."""
+    return [
+        GridField(
+            name=name,
+            label=option.label,
+            about=option.help,
+            hint=option.hint,
+            kind=_grid_kind(declared),
+            needs_parsing=option.needs == "dependencies",
+        )
+        for name, declared in GRID_OPTIONS.items()
+        if (option := declared.option).label
+    ]
+
+
+def _grid_kind(declared: Declared) -> _GridKind:
+    if not declared.many:
+        return "number"
+    return "flags" if declared.kind == "flag" else "values"
 
 
 def forms_of(page: str, corpus: Corpus) -> list[Form]:
