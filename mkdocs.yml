@@ -38,6 +38,7 @@ nav:
       - commands.md
       - api.md
       - method.md
+      - sense-model.md
       - benchmarks.md
       - limits.md
       - store.md

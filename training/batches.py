@@ -9,11 +9,11 @@ import torch
 from network import Batch
 from tokenizers import Tokenizer
 
-ROWS, LENGTH = 96, 128
+ROWS, LENGTH = 8, 128
 _TEXTS_A_BLOCK = 50_000
 
 
-def pack(base: Path, texts: list[str], marks: np.ndarray, device: torch.device) -> list[Batch]:
+def pack(base: Path, texts: list[str], marks: np.ndarray) -> list[Batch]:
     """`marks` has rows of a text's number, a start and a stop. Those past a row's end are lost."""
     lengths, pieces, spans = _tokenise(base, texts)
     starts = np.fromiter(_places(lengths), np.int64)
@@ -43,7 +43,7 @@ def pack(base: Path, texts: list[str], marks: np.ndarray, device: torch.device) 
         low, high = edges[number : number + 2]
         inside = members[offsets[low] : offsets[high]] % (ROWS * LENGTH)
         arrays = *rows, inside, offsets[low:high] - offsets[low], kept[low:high]
-        batches.append(Batch(*(torch.from_numpy(array).to(device) for array in arrays)))
+        batches.append(Batch(*(torch.as_tensor(array) for array in arrays)))
     return batches
 
 
@@ -52,7 +52,7 @@ def _tokenise(base: Path, texts: list[str]) -> tuple[np.ndarray, np.ndarray, np.
     tokenizer.no_padding()
     tokenizer.enable_truncation(LENGTH)
     lengths, pieces, spans = [], [], []
-    for block in batched(texts, _TEXTS_A_BLOCK):  # noqa: B911 (strict needs Python 3.13)
+    for block in batched(texts, _TEXTS_A_BLOCK, strict=False):
         encoded = tokenizer.encode_batch(block)
         lengths += map(len, encoded)
         pieces.append(np.fromiter((piece for line in encoded for piece in line.ids), np.int64))

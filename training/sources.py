@@ -1,91 +1,70 @@
-"""Reading the public data, as NLTK distributes it, into lines with their senses."""
+"""Reading SemCor and WordNet, as NLTK distributes them, into lines with their senses."""
 
 import random
 import re
-from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from held_out import HELD_OUT
 from lxml import etree
-from material import UNLABELLED, Mark, Material, Sense
-from nltk.corpus import europarl_raw, gutenberg, masc_tagged, wordnet
+from material import Material, Sense
+from nltk.corpus import wordnet
 
-PACKAGES = (
-    *("wordnet", "omw-1.4", "extended_omw", "semcor", "framenet_v17"),
-    *("gutenberg", "masc_tagged", "europarl_raw"),
-)
-# Those of the multilingual base's languages for which Wiktionary links 9,000 words to WordNet.
-LANGUAGES = "arb bul cat ces cmn deu ell fin fra hbs hun ita jpn kor nld pol por ron rus spa swe tur"
-_FEWEST_WORDS, _MOST_WORDS = 6, 64
-_TOKENS_OF_A_PLAIN_WORD = 20  # labelled for each word that has one sense
-_TOKENS_OF_ANY_WORD = 200  # marked for the teacher; beyond that, by the root of its frequency
-_TRANSLATIONS = 5  # of each SemCor sentence
+PACKAGES = ("wordnet", "omw-1.4", "semcor")
+# SemCor labels several words a line, and these only one, so they teach less for their cost.
+_EXAMPLES_TAKEN, _DEFINITIONS_TAKEN = 0.5, 0.15
+_MOST_WORDS = 64
 _CLINGS_LEFT = re.compile(r"[,.;:!?)%]+|'[a-z]{0,2}|n't|''")
 _QUOTES = {"``": '"', "''": '"'}
 _TOKEN = re.compile(r"\w+|'[a-z]{1,2}\b|\S")
-_SENTENCE_END = re.compile(r"(?<=[a-z]{2}[.!?])\s+(?=[A-Z])")
-_FRAMENET = "{http://framenet.icsi.berkeley.edu}"
+
+Synset = Any
 
 
 class Word(NamedTuple):
     text: str
-    sense: int = UNLABELLED
-    lemma: str = ""  # with its part of speech or language, as in "bank.n"
+    lemma: str = ""
+    sense: Synset = None
 
 
-Line = tuple[str, list[Word]]  # its source, and its words
-
-
-class Inventory:
-    """WordNet's senses, and then FrameNet's."""
-
-    def __init__(self) -> None:
-        self.synsets = list(wordnet.all_synsets())
-        self.numbers = {synset: number for number, synset in enumerate(self.synsets)}
-        self.senses: list[Sense] = []
-        self.of_lemma: dict[str, list[int]] = defaultdict(list)
-        for number, synset in enumerate(self.synsets):
-            relatives = synset.hypernyms() + synset.instance_hypernyms() + synset.verb_groups()
-            relatives += synset.similar_tos() * (synset.pos() == "s")
-            for lemma in synset.lemmas():
-                relatives += [other.synset() for other in lemma.derivationally_related_forms()]
-            words = [name.replace("_", " ") for name in synset.lemma_names()]
-            related = sorted({self.numbers[relative] for relative in relatives})
-            self.senses.append(Sense("wordnet", words, synset.definition(), related))
-            for word in words:
-                self.of_lemma[self.lemma(word, number)].append(number)
-
-    def lemma(self, word: str, sense: int) -> str:
-        return f"{word.lower()}.{self.synsets[sense].pos().replace('s', 'a')}"
-
-    def word(self, text: str, lemma: str, sense: int) -> Word:
-        return Word(text, sense, self.lemma(lemma, sense))
-
-
-def gather(corpora: Path, seed: int) -> Material:
-    inventory, chance = Inventory(), random.Random(seed)
-    semcor = list(_semcor(corpora / "semcor", inventory))
-    lines = [
-        *semcor,
-        *_wordnet(inventory, chance),
-        *_framenet(corpora / "framenet_v17" / "lu", inventory),
-        *_translated(corpora / "extended_omw" / "wikt", semcor, inventory, chance),
-        *_plain_text(),
-    ]
+def gather(semcor: Path, seed: int) -> Material:
+    """Only the senses that SemCor attests take part."""
+    chance, lines = random.Random(seed), list(_semcor(semcor))
+    attested = sorted({word.sense for line in lines for word in line if _is_labelled(word)})
+    lines += _wordnet(attested, chance)
     chance.shuffle(lines)
-    return _marked(lines, inventory, chance)
+
+    numbers = {synset: number for number, synset in enumerate(attested)}
+    lemmas: dict[tuple[str, str], int] = {}
+    texts, marks = [], []
+    for line in lines:
+        text, found = "", []
+        for word in line[:_MOST_WORDS]:
+            text += " " * bool(text and not _CLINGS_LEFT.fullmatch(word.text))
+            start, text = len(text), text + _QUOTES.get(word.text, word.text)
+            if _is_labelled(word) and word.sense in numbers:
+                lemma = lemmas.setdefault((word.lemma.lower(), _pos(word.sense)), len(lemmas))
+                found.append((len(texts), start, len(text), numbers[word.sense], lemma))
+        if found:
+            marks += found
+            texts.append(text)
+
+    def numbered(synsets: list[Synset]) -> list[int]:
+        return sorted({numbers[synset] for synset in synsets if synset in numbers})
+
+    senses = [Sense(_words(s), s.definition(), numbered(_relatives(s))) for s in attested]
+    rivals = [
+        numbered([found.synset() for found in wordnet.lemmas(lemma.replace(" ", "_"), pos)])
+        for lemma, pos in lemmas
+    ]
+    return Material(senses, rivals, texts, np.array(marks))
 
 
-def _semcor(folder: Path, inventory: Inventory) -> Iterator[Line]:
-    keys = {
-        lemma.key(): number
-        for number, synset in enumerate(inventory.synsets)
-        for lemma in synset.lemmas()
-    }
+def _semcor(folder: Path) -> Iterator[list[Word]]:
+    keys = {lemma.key(): synset for synset in wordnet.all_synsets() for lemma in synset.lemmas()}
     for path in sorted(folder.glob("brown*/tagfiles/*.xml")):
         for sentence in etree.parse(path).iter("s"):
             words = []
@@ -94,139 +73,65 @@ def _semcor(folder: Path, inventory: Inventory) -> Iterator[Line]:
                 sense = keys.get(f"{lemma}%{element.get('lexsn')}")
                 # Names are tagged with their class, such as "person".
                 if sense is None or element.get("pn"):
-                    words += map(Word, text.split())
+                    words += map(_labelled_if_plain, text.split())
                 else:
-                    words.append(inventory.word(text, lemma.replace("_", " "), sense))
-            yield "semcor", words
+                    words.append(Word(text, lemma.replace("_", " "), sense))
+            yield words
 
 
-def _wordnet(inventory: Inventory, chance: random.Random) -> Iterator[Line]:
-    """Examples; and definitions and words alone, which name the senses that a model finds."""
-    for number, synset in enumerate(inventory.synsets):
-        words = inventory.senses[number].words
+def _wordnet(synsets: list[Synset], chance: random.Random) -> Iterator[list[Word]]:
+    """Examples; and definitions and words alone, which are to name the senses that are found."""
+    for synset in synsets:
+        words = _words(synset)
         for example in synset.examples():
-            found = [
-                (text, next((word for word in words if word in _lemmas_of(text.lower())), None))
-                for text in _TOKEN.findall(example)
-            ]
-            marked = [inventory.word(t, w, number) if w else Word(t) for t, w in found]
-            yield "examples", marked
+            if chance.random() < _EXAMPLES_TAKEN:
+                yield [_in_example(text, words, synset) for text in _TOKEN.findall(example)]
         definition = [Word(text) for text in _TOKEN.findall(f": {synset.definition()}")]
         for word in words:
-            is_ambiguous = len(inventory.of_lemma[inventory.lemma(word, number)]) > 1
-            if " " not in word and (is_ambiguous or chance.random() < 0.3):
-                yield "definitions", [inventory.word(word, word, number), *definition]
-    for word in sorted(set(wordnet.all_lemma_names())):
-        if word.isalpha():
-            usual = max(wordnet.lemmas(word), key=lambda lemma: lemma.count())
-            yield "words", [inventory.word(word, word, inventory.numbers[usual.synset()])]
+            is_ambiguous = len(wordnet.lemmas(word, _pos(synset))) > 1
+            if " " not in word and chance.random() < _DEFINITIONS_TAKEN * (
+                1 if is_ambiguous else 0.3
+            ):
+                yield [Word(word, word, synset), *definition]
+    for word in sorted(filter(str.isalpha, set(wordnet.all_lemma_names()))):
+        yield [Word(word, word, max(wordnet.lemmas(word), key=lambda one: one.count()).synset())]
 
 
-def _framenet(folder: Path, inventory: Inventory) -> Iterator[Line]:
-    for path in sorted(folder.glob("lu*.xml")):
-        unit = etree.parse(path).getroot()
-        word, lemma = unit.get("name").rpartition(".")[0], f"{unit.get('name').lower()} in frames"
-        definition = re.sub(r"^\s*(COD|FN)\s*:\s*", "", unit.findtext(f"{_FRAMENET}definition"))
-        frame, sense = unit.get("frame").replace("_", " ").lower(), len(inventory.senses)
-        inventory.senses.append(Sense("framenet", [word], f"{definition} ({frame})", []))
-        inventory.of_lemma[lemma].append(sense)
-        for sentence in unit.iter(f"{_FRAMENET}sentence"):
-            targets = sentence.findall(f".//{_FRAMENET}label[@name='Target'][@start]")
-            start = int(targets[0].get("start")) if len(targets) == 1 else None
-            tokens = re.finditer(r"\S+", sentence.findtext(f"{_FRAMENET}text"))
-            yield (
-                "framenet",
-                [Word(t[0], sense, lemma) if t.start() == start else Word(t[0]) for t in tokens],
-            )
+def _in_example(text: str, words: list[str], synset: Synset) -> Word:
+    lemma = next((word for word in words if word in _lemmas_of(text.lower())), None)
+    return Word(text, lemma, synset) if lemma else _labelled_if_plain(text)
 
 
-def _translated(
-    folder: Path, semcor: list[Line], inventory: Inventory, chance: random.Random
-) -> Iterator[Line]:
-    """SemCor with its labelled words put into another language, each by its sense."""
-    by_offset = {
-        f"{synset.offset():08}-{synset.pos().replace('s', 'a')}": number
-        for number, synset in enumerate(inventory.synsets)
-    }
-    dictionaries = []
-    for language in LANGUAGES.split():
-        words: dict[int, list[Word]] = defaultdict(list)
-        for row in (folder / f"wn-wikt-{language}.tab").read_text("utf-8").splitlines():
-            offset, kind, text = [*row.split("\t"), "", ""][:3]
-            if kind.endswith("lemma") and offset in by_offset:
-                word = Word(text, by_offset[offset], f"{text.lower()}.{offset[-1]} in {language}")
-                words[word.sense].append(word)
-                inventory.of_lemma[word.lemma].append(word.sense)
-                if " " not in text and chance.random() < 0.3:
-                    yield "translated", [word]
-        dictionaries.append(words)
-    for _, sentence in semcor:
-        for words in chance.sample(dictionaries, _TRANSLATIONS):
-            options = [words.get(w.sense) if not _is_held_out(w) else None for w in sentence]
-            if sum(map(bool, options)) >= 3:
-                pairs = zip(sentence, options, strict=True)
-                yield "translated", [chance.choice(to) if to else Word(w.text) for w, to in pairs]
+@cache
+def _labelled_if_plain(text: str) -> Word:
+    """A word with one sense labels itself."""
+    synsets, lemmas = set(wordnet.synsets(text)), _lemmas_of(text)
+    is_plain = len(synsets) == len(lemmas) == 1 and len(text) > 3
+    return Word(text, *lemmas, *synsets) if is_plain else Word(text)
 
 
-def _plain_text() -> Iterator[Line]:
-    prose = [name for name in gutenberg.fileids() if not re.match("bible|shakes|milton", name)]
-    texts = [gutenberg.raw(prose), europarl_raw.english.raw(), " ".join(masc_tagged.words())]
-    for sentence in _SENTENCE_END.split(" ".join(texts).replace(" .", ".")):
-        words = _TOKEN.findall(sentence)
-        if len(words) >= _FEWEST_WORDS:
-            yield "plain", list(map(Word, words))
+def _is_labelled(word: Word) -> bool:
+    return bool(word.sense) and HELD_OUT.isdisjoint({word.lemma, *_lemmas_of(word.text.lower())})
 
 
 @cache
 def _lemmas_of(form: str) -> frozenset[str]:
-    return frozenset(
-        lemma for pos in "nvar" for lemma in wordnet._morphy(form, pos) if form.isalpha()
-    )
+    return frozenset(lemma for pos in "nvar" for lemma in wordnet._morphy(form, pos))
 
 
-def _is_held_out(word: Word) -> bool:
-    lemma = word.lemma.rpartition(".")[0]
-    return lemma in HELD_OUT or not HELD_OUT.isdisjoint(_lemmas_of(word.text.lower()))
+def _pos(synset: Synset) -> str:
+    return synset.pos().replace("s", "a")  # a satellite is an adjective
 
 
-def _marked(lines: list[Line], inventory: Inventory, chance: random.Random) -> Material:
-    """Besides the labelled words, mark some that have one sense, and some for a teacher."""
-    counts = Counter(word.text.lower() for _, words in lines for word in words)
-    taken, numbers = Counter[str](), {lemma: n for n, lemma in enumerate(inventory.of_lemma)}
+def _words(synset: Synset) -> list[str]:
+    return [name.replace("_", " ") for name in synset.lemma_names()]
 
-    @cache
-    def only_sense(form: str) -> Word | None:
-        synsets, lemmas = set(wordnet.synsets(form)), _lemmas_of(form)
-        if len(synsets) != 1 or len(lemmas) != 1 or len(form) < 4:
-            return None
-        return inventory.word(form, *lemmas, inventory.numbers[synsets.pop()])
 
-    def label(word: Word, source: str) -> tuple[int, int] | None:
-        form = word.text.lower()
-        if _is_held_out(word):
-            return None
-        if word.sense == UNLABELLED:
-            if source in ("translated", "definitions") or not form.isalpha():
-                return None
-            plain = only_sense(form) if form == word.text else None
-            if not plain or taken[plain.lemma] >= _TOKENS_OF_A_PLAIN_WORD:
-                is_marked = chance.random() ** 2 < _TOKENS_OF_ANY_WORD / counts[form]
-                return (UNLABELLED, UNLABELLED) if is_marked else None
-            taken[plain.lemma] += 1
-            word = plain
-        return word.sense, numbers[word.lemma]
-
-    texts, sources, marks = [], [], []
-    for source, words in lines:
-        text, found = "", []
-        for word in words[:_MOST_WORDS]:
-            text += " " * bool(text and not _CLINGS_LEFT.fullmatch(word.text))
-            start, text = len(text), text + _QUOTES.get(word.text, word.text)
-            if word.text and (labels := label(word, source)):
-                found.append((len(texts), *Mark(start, len(text), *labels)))
-        if found:
-            marks += found
-            texts.append(text)
-            sources.append(source)
-    lemmas = [list(dict.fromkeys(senses)) for senses in inventory.of_lemma.values()]
-    return Material(inventory.senses, lemmas, texts, sources, np.array(marks, np.int32))
+def _relatives(synset: Synset) -> list[Synset]:
+    derived = [
+        other.synset()
+        for lemma in synset.lemmas()
+        for other in lemma.derivationally_related_forms()
+    ]
+    above = synset.hypernyms() + synset.instance_hypernyms()
+    return above + synset.verb_groups() + synset.similar_tos() * (synset.pos() == "s") + derived
