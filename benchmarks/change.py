@@ -55,7 +55,7 @@ def main(folder: Path) -> None:
         row(label, f"rank {found['rank']}", f"of {len(ranking)}, p = {found['p']:.3f}")
 
     corpus = build_demo(folder)
-    study = firth.study(corpus, "interest")
+    study = firth.study(corpus, "interest", transformer=None)
     cloud = study.cloud()
     heading("On request, for 300 tokens")
     row("stability across models and resamples", f"{seconds(cloud.stability):.2f} s")

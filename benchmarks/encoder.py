@@ -7,18 +7,21 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import polars as pl
-from harness import DATA, heading, row, seconds
+from harness import DATA, build_demo, heading, row, seconds, whole_study
 
+import firth
 from firth.encoders import sense_encoders
 from firth.encoders.running import RunningModel
 from firth.encoders.sense_encoders import Line, SenseEncoder, encoder_for
 from firth.encoders.weights import Weights
 
 SETS = {"en": "semeval2013", "ru": "russe-bts-rnc"}
+WORDS = ("power", "order", "state")
 FIRST_VECTOR = """
 import sys, time
 import numpy, psutil
@@ -92,6 +95,27 @@ def report(language: str, encoder: SenseEncoder, count: int) -> None:
     row("first vector in a new process", cold.strip())
 
 
+def new_words(corpus: firth.Corpus) -> None:
+    heading("A new word of the demo, 300 tokens: medians")
+    whole_study(corpus, "time")
+    firth.study(corpus, "time").cloud()
+    found: dict[str, list[float]] = {}
+    for seed, word in enumerate(WORDS):
+        study = firth.study(corpus, word, seed=seed)
+        steps = {
+            "a study by counts alone": partial(whole_study, corpus, word),
+            "the first picture": partial(study.cloud, "patterns"),
+            "then its senses": study.cloud,
+        }
+        for name, step in steps.items():
+            found.setdefault(name, []).append(seconds(step))
+    counted = np.median(found["a study by counts alone"])
+    for name, times in found.items():
+        row(name, f"{np.median(times):.2f} s", f"{np.median(times) / counted:.1f}x the study")
+
+
 if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as temporary:
+        new_words(build_demo(Path(temporary)))
     for code in SETS:
         report(code, encoder_for(code), int(sys.argv[1]) if sys.argv[1:] else 300)

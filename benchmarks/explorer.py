@@ -85,7 +85,7 @@ def statistics_pages(app: Explorer) -> None:
 def main(folder: Path) -> None:
     demo, large = build_demo(folder), build_large(folder)
     whole_study(demo, "time")
-    firth.study(large, "state", tokens=20_000).cloud()
+    firth.study(large, "state", tokens=20_000, transformer=None).cloud()
     heading("The explorer at 1280 x 720, medians")
     with sync_playwright() as playwright:
         page = chromium(playwright).new_page(viewport={"width": 1280, "height": 720})
@@ -107,7 +107,10 @@ def main(folder: Path) -> None:
             )
             gestures(app.open("power", page="compare"), "nine plots of 300 tokens")
         with running_unchecked("explore", large.path) as (_, url):
-            gestures(Explorer(page, url).open("state", tokens=20_000), "one plot of 20,000 tokens")
+            gestures(
+                Explorer(page, url).open("state", tokens=20_000, transformer="none"),
+                "one plot of 20,000 tokens",
+            )
             statistics_pages(Explorer(page, url))
 
 

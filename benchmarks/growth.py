@@ -14,7 +14,7 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
-from harness import LARGE, heading, measure
+from harness import COUNTS_ALONE, LARGE, heading, measure
 
 import firth
 
@@ -52,9 +52,9 @@ def main(folder: Path, millions: float) -> None:
     measure("freq", ["freq", path])
     measure("kwic", ["kwic", path, "bank"])
     measure("collocates", ["collocates", path, "bank"])
-    measure("study, the first", ["study", path, "power"])
-    measure("study, another word", ["study", path, "bank"], "required 5 s")
-    measure("study, a very frequent word", ["study", path, "time"], "required 5 s")
+    measure("study, the first", ["study", path, "power", *COUNTS_ALONE])
+    measure("study, another word", ["study", path, "bank", *COUNTS_ALONE], "required 5 s")
+    measure("study, a very frequent word", ["study", path, "time", *COUNTS_ALONE], "required 5 s")
     measure("export co-occurrences", ["export", path, "-o", folder / "a.pac", "--min-count", 50])
     (folder / "more.txt").write_text("One more bank.", encoding="utf-8")
     measure("add a document", ["add", path, folder / "more.txt"])

@@ -18,6 +18,9 @@ LARGE = DATA / "english-large.txt.gz"
 DEMO = DATA / "demo" / "state-of-the-union.jsonl.gz"
 
 
+COUNTS_ALONE = ["--transformer", "none"]
+
+
 def build_large(folder: Path, name: str = "large") -> firth.Corpus:
     return firth.build(LARGE, folder / f"{name}.firth", lang="en", split="lines")
 
@@ -37,8 +40,8 @@ def median_seconds(work: Callable[[], object], repeats: int) -> float:
 
 
 def whole_study(corpus: firth.Corpus, word: str, **options: object) -> firth.Study:
-    """Sample, recommended cloud, all models, their distances, PAM and the medoids' clouds."""
-    study = firth.study(corpus, word, **options)
+    """By counts alone: sample, first cloud, all models, PAM and the medoids' clouds."""
+    study = firth.study(corpus, word, transformer=None, **options)
     study.clouds()
     return study
 

@@ -137,7 +137,9 @@ def shares(trial: Trial) -> None:
     truth = pl.col("tokens").sum().over("cluster") / pl.col("tokens").sum()
     covers = truth.is_between("low", "high").alias("covers")
     for copies, corpus in trial.both.items():
-        clouds = [firth.study(corpus, word, tokens=600).cloud() for word in STUDIED]
+        clouds = [
+            firth.study(corpus, word, tokens=600, transformer=None).cloud() for word in STUDIED
+        ]
         tables = (cloud.shares(by, step=20) for cloud in clouds for by in YEARS)
         covered = pl.concat(table.select(covers) for table in tables)["covers"].mean()
         row(f"95% intervals of shares that cover{copies}", f"{covered:.1%}", "required 93 to 97%")

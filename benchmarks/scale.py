@@ -4,7 +4,7 @@ import gzip
 import tempfile
 from pathlib import Path
 
-from harness import LARGE, build_large, heading, measure, whole_study
+from harness import COUNTS_ALONE, LARGE, build_large, heading, measure, whole_study
 
 
 def main(folder: Path) -> None:
@@ -12,9 +12,9 @@ def main(folder: Path) -> None:
     whole_study(corpus, "time")
     text = gzip.decompress(LARGE.read_bytes())
     heading("Whole processes on the large corpus")
-    measure("firth study, a new word", ["study", corpus.path, "bank"])
-    measure("firth study, the same again", ["study", corpus.path, "bank"])
-    study = ["study", corpus.path, "state", "--tokens"]
+    measure("firth study, a new word", ["study", corpus.path, "bank", *COUNTS_ALONE])
+    measure("firth study, the same again", ["study", corpus.path, "bank", *COUNTS_ALONE])
+    study = ["study", corpus.path, "state", *COUNTS_ALONE, "--tokens"]
     measure("whole study of 3,000 tokens", [*study, 3000])
     measure("whole study of 5,000 tokens", [*study, 5000], "required 4 GB")
     measure(

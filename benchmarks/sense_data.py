@@ -1,4 +1,4 @@
-"""Tokens whose senses are known: two sense-labelled words, and pseudo-words.
+"""Tokens whose senses are known: public sense labels, words with one sense, and pseudo-words.
 
 A pseudo-word merges several words under one name, and the word that stood there is its sense.
 Each of these imitates a real ambiguous word, with the natural frequencies of its parts.
@@ -36,14 +36,30 @@ SPANISH = {
     "oír+pasar": ("oír", "pasar"),
     "blanco+viejo": ("blanco", "viejo"),
 }
+# Drawn by lot from each corpus's frequent words with one sense in WordNet, adverbs and the names of
+# places and people aside. None of them chose a setting.
+ONE_SENSE = {
+    "demo": """
+        Attorney Medicare November October administrative consular consumer controversy
+        cooperate courage deem enormous friendship opportunity patriotic pending percent
+        ratification successful supervision
+    """,
+    "large": """
+        Oscar Shah artist cargo cattle concept deer diagnosis entity household illegal
+        indigenous insulin literacy mainland monarchy ongoing poet poverty random
+    """,
+}
 LAYER = "merged"
 WIDTH = 40
 
 
+def labelled_lines(name: str) -> pl.DataFrame:
+    path = DATA / "senses" / f"{name}.tsv"
+    return pl.read_csv(path, separator="\t", quote_char=None, infer_schema=False).fill_null("")
+
+
 def labelled_word(word: str) -> pl.DataFrame:
-    path = DATA / "senses" / f"senseval-{word}.tsv"
-    table = pl.read_csv(path, separator="\t", quote_char=None, infer_schema=False)
-    return table.select("left", "target", "right", "sense").fill_null("")
+    return labelled_lines(f"senseval-{word}").select("left", "target", "right", "sense")
 
 
 def pseudo_words(

@@ -1,4 +1,4 @@
-"""How well clouds find known senses, and how much the labelling queue helps.
+"""How well the count models find known senses, and how much the labelling queue helps.
 
 Accuracy is leave-one-out over the 10 nearest tokens, weighted by rank. AMI compares the clusters,
 noise as one class, with the senses. Give --transformer NAME to add that model's rows.
@@ -57,14 +57,14 @@ def thesis_grid(study: firth.Study) -> np.ndarray:
     return np.array(found)
 
 
-def labelling(study: firth.Study) -> list[float]:
+def labelling(study: firth.Study, asked: int = ASKED) -> list[float]:
     """Return the accuracy on the rest after labels chosen by the queue, and at random."""
     truth = dict(study.tokens.select("id", pl.col("sense").cast(pl.String)).iter_rows())
     seed, found = study.settings.seed, []
     drawn = np.random.default_rng(seed).permutation(list(truth))
     for way in ("queue", "random"):
-        senses = study.senses(f"{way} {seed}")
-        for number in range(ASKED):
+        senses = study.senses(f"{way} {seed} {study.settings.transformer}")
+        for number in range(asked):
             token = senses.queue(1)["id"][0] if way == "queue" else str(drawn[number])
             senses.label(token, truth[token])
         rest = senses.tokens.filter(pl.col("label").is_null())
@@ -85,18 +85,18 @@ def report(
     for lines in words.values():
         for seed in seeds:
             settings = {"concordance": lines, "seed": seed, "grid": firth.Grid.thesis(), **options}
-            study = firth.study(corpus, **settings)
+            study = firth.study(corpus, **settings, transformer=None)
             grid, senses = thesis_grid(study), senses_of(study)
             results = {
                 "most frequent sense": [np.bincount(senses).max() / len(senses), 0],
                 "thesis grid, median model": np.median(grid, axis=0),
                 "thesis grid, best model for each sample and measure": grid.max(axis=0),
-                "recommended cloud": recommended(study),
+                "counts alone": recommended(study),
                 f"{ASKED} labels: by the queue, at random": labelling(study),
             }
             if transformer:
                 study = firth.study(corpus, **settings, transformer=transformer)
-                results["recommended cloud with the transformer"] = recommended(study)
+                results["with the transformer"] = recommended(study)
             for name, values in results.items():
                 found.setdefault(name, []).append(values)
     heading(f"{title}: accuracy and AMI over {len(words) * len(seeds)} samples")
