@@ -26,6 +26,11 @@ def test_hovering_names_a_model_and_clicking_toggles_it(app, study):
         app.expect_selected(count, "model")
 
 
+def test_an_address_may_name_a_model_as_python_does(app, study):
+    app.open(model=study.cloud(NARROW).name)
+    expect(app.field("Model")).to_have_value(NARROW)
+
+
 def test_parameter_buttons_are_or_within_and_and_between(app):
     app.open(page="models")
     for parameter, value, count in [

@@ -36,6 +36,17 @@ def test_the_list_the_map_and_the_links(page, corpus):
     expect(page.page.get_by_role("heading", name="mortgage")).to_be_visible()
 
 
+def test_errors_name_the_pages_controls(page, corpus):
+    enter(page, "Least frequency", "100000")
+    expect(page.page.get_by_role("alert").first).to_contain_text("Lower “Least frequency”, or add")
+    enter(page, "Least frequency", "many")
+    expect(page.page.get_by_role("alert").first).to_contain_text("“Least frequency” must be")
+    enter(page, "Least frequency", "40")
+    assert len(page.table()) == len(stored_vectors(corpus, min_count=40)) - 1
+    page.open(None, page="word", form=json.dumps({"word": "loan", "method": "glove"}))
+    expect(page.page.get_by_role("alert").first).to_contain_text("“Vectors” cannot be")
+
+
 def test_the_network_grows_on_click(page):
     plot = page.tab("Network").plot("network")
     assert len(plot.drawn("polyline")) == 8

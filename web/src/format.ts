@@ -32,4 +32,7 @@ export function modelTitle(name: string): string {
     .replace(".SOCPOS", "\u00a0");
 }
 
+/** Other text is left for the server to judge, and to explain. */
+export const wholeOrText = (text: string) => (/^\d+$/.test(text) ? Number(text) : text);
+
 export const range = (length: number) => Array.from({ length }, (_, index) => index);

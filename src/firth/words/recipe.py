@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import asdict, dataclass, field, fields, replace
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 from firth.errors import SettingError
 from firth.options.declaration import Option, options_of
@@ -31,7 +31,10 @@ class Recipe:
 
     method: Annotated[
         Method,
-        Option("skipgram and cbow are word2vec; ppmi has a dimension for each context word."),
+        Option(
+            "skipgram and cbow are word2vec; ppmi has a dimension for each context word.",
+            label="Vectors",
+        ),
     ] = "skipgram"
     layer: Layer = USUAL
     where: Where = None
@@ -41,7 +44,7 @@ class Recipe:
     window: Annotated[
         int | None, Option("Words on each side: by default 5.", low=1, high=WIDEST_WINDOW)
     ] = None
-    min_count: MinCount | None = None
+    min_count: Annotated[int | None, replace(get_args(MinCount)[1], label="Least frequency")] = None
     seed: Annotated[
         int | None,
         Option(

@@ -38,7 +38,9 @@ def test_vectors_and_their_distances_give_one_cloud_and_join_the_comparison(own_
 def test_a_study_reopens_without_the_code_and_a_changed_model_is_run_anew(own_banks):
     first = firth.study(own_banks, "bank", models=[model(vectors=by_topic)], **SMALL).cloud("mine")
     corpus = firth.load(own_banks.path)
-    (past,) = past_studies(corpus)
+    firth.study(corpus, "bank", **SMALL)
+    plain, past = sorted(past_studies(corpus), key=lambda study: study["models"])
+    assert (plain["models"], past["models"]) == ([], ["mine"])
     assert OpenStudies(corpus).of(past["options"]).cloud("mine").tokens.equals(first.tokens)
     larger = OpenStudies(corpus).of({**past["options"], "tokens": 70}).cloud("mine")
     assert set(larger.tokens["id"]) == set(first.tokens["id"]) and len(larger.lost) == 10

@@ -254,6 +254,7 @@ export interface Space {
    */
   method: string;
   layer: string;
+  min_count?: number | string;
 }
 export interface NeighboursArguments {
   space: Space;
@@ -654,6 +655,10 @@ export interface PastStudy {
   tokens: number;
   occurrences: number;
   date: string;
+  /**
+   * The names of the user's own.
+   */
+  models: string[];
   options: Options;
 }
 export interface Corpora {

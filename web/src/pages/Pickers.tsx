@@ -19,8 +19,9 @@ export function ModelPicker({ word, models }: { word: string; models?: Models })
   const studies = (corpus?.studies ?? []).toSorted(
     (a, b) => a.name.localeCompare(b.name) || keyOf(a.options).localeCompare(keyOf(b.options)),
   );
+  const listedAs = (options: Options) => keyOf([sampleKey(options), options.own_models ?? []]);
   const here = studies.findIndex(
-    ({ options, name }) => name === word && sampleKey(options) === sampleKey(view.options),
+    ({ options, name }) => name === word && listedAs(options) === listedAs(view.options),
   );
 
   const step = (by: number, label: string, sign: string) => {

@@ -5,7 +5,7 @@ import { sampleKey } from "../api/hooks";
 import { GRID_FIELDS, ofStages, SETTINGS } from "../api/settings";
 import type { Column, Corpus, Grid, GridField, Options, StudyField } from "../api/types";
 import { bothConditions, conditionsOn, splitConditions } from "../conditions";
-import { shown } from "../format";
+import { shown, wholeOrText } from "../format";
 import { Drawer } from "../parts/Drawer";
 import { Formula, Term } from "../parts/Term";
 import { opening, useApp } from "../state/app";
@@ -16,8 +16,6 @@ const axisText = (values: unknown) =>
     .flat()
     .map((value) => (Array.isArray(value) ? value.join("-") : shown(value as string)))
     .join(", ");
-
-const wholeOrText = (text: string) => (/^\d+$/.test(text) ? Number(text) : text);
 
 function axisValues({ kind }: GridField, text: string): unknown {
   if (kind === "number") return text ? wholeOrText(text) : undefined;

@@ -7,6 +7,11 @@ import { CORPUS_PAGES } from "./CorpusPage";
 
 const nameOf = ({ options, name }: PastStudy) => options.words?.join("+") ?? name;
 
+const OWN_MODELS: Field<PastStudy> = {
+  name: "your models",
+  value: ({ models }) => models.join(", "),
+};
+
 export function StartPage({ corpus }: { corpus: Corpus }) {
   const { update } = useApp();
   const { info } = corpus;
@@ -45,6 +50,7 @@ export function StartPage({ corpus }: { corpus: Corpus }) {
       value: ({ options }) =>
         options.concordance ? "a concordance file" : (options.where ?? "the whole corpus"),
     },
+    ...(corpus.studies.some(({ models }) => models.length) ? [OWN_MODELS] : []),
     { name: "sampled", value: (study) => study.tokens, numeric: true },
     { name: "occurrences", value: (study) => study.occurrences, numeric: true },
     { name: "date", value: (study) => study.date },

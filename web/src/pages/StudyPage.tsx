@@ -50,7 +50,7 @@ export function StudyPage({ onSample }: { onSample?: (sample: Sample) => void })
       !NEED_THE_CORPUS.includes(name),
   );
   return (
-    <AppContext.Provider value={{ ...app, view, update }}>
+    <AppContext.Provider value={{ ...app, view: withShortNames(view, sample), update }}>
       <div class="study-bar">
         <h1 dir="auto" lang={sample.language}>
           {sample.name}
@@ -93,6 +93,14 @@ export function StudyPage({ onSample }: { onSample?: (sample: Sample) => void })
       )}
     </AppContext.Provider>
   );
+}
+
+/** Python's tables have the word before each model's name, and an address may be copied from them. */
+function withShortNames(view: View, { name: word }: Sample): View {
+  const short = (name: string) =>
+    name.startsWith(`${word}.`) ? name.slice(word.length + 1) : name;
+  const isShort = [view.model, ...view.models].every((name) => short(name) === name);
+  return isShort ? view : { ...view, model: short(view.model), models: view.models.map(short) };
 }
 
 /** An address names rows. Those of another sample, as after a change of the texts, are dropped. */

@@ -1,4 +1,5 @@
 import type { Corpus, Space } from "../api/types";
+import { wholeOrText } from "../format";
 import { Choice, Text, useField } from "../parts/Form";
 import { Tabs } from "../parts/Tabs";
 import { opening, useApp } from "../state/app";
@@ -18,12 +19,13 @@ export function WordPage({ corpus }: { corpus: Corpus }) {
   const methods = [...(corpus.vectors ? [["given", "your file"]] : []), ...METHODS];
   const layers = ["norm", "lemma", "type", "stem", "form", ...corpus.info.own_layers];
   const usual = corpus.suggestions[0]?.replace(/\/[A-Z]+$/, "") ?? "";
-  const [[word], [method], [layer]] = [
+  const [[word], [method], [layer], [least]] = [
     useField("word", usual),
     useField("method", methods[0][0]),
     useField("layer", layers[0]),
+    useField("min_count"),
   ];
-  const space: Space = { method, layer };
+  const space: Space = { method, layer, ...(least && { min_count: wholeOrText(least) }) };
   const props = { space, word };
   const lines = () => update({ page: "concordance", panel: "", form: { query: word } });
   return (
@@ -36,7 +38,12 @@ export function WordPage({ corpus }: { corpus: Corpus }) {
         </div>
         <div class="controls">
           <Choice name="method" label="Vectors" choices={methods} />
-          {method !== "given" && <Choice name="layer" label="Layer" choices={layers} />}
+          {method !== "given" && (
+            <>
+              <Choice name="layer" label="Layer" choices={layers} />
+              <Text name="min_count" label="Least frequency" hint="auto" size={4} />
+            </>
+          )}
         </div>
         <Neighbours {...props} />
       </section>

@@ -19,6 +19,12 @@ class _Facts(NamedTuple):
     date: str
 
 
+class _Named(NamedTuple):
+    """As much of a model's stored output as the list needs."""
+
+    name: str
+
+
 def put_on_list(sample: Sample, settings: Settings) -> None:
     saved = SavedStudies(sample.corpus.path)
     facts = _Facts(sample.name, len(sample), sample.occurrences, date.today().isoformat())
@@ -30,14 +36,20 @@ def put_on_list(sample: Sample, settings: Settings) -> None:
 def past_studies(corpus: Corpus) -> list[dict[str, Any]]:
     """Return the newest study of each sample, with the `options` that make it again.
 
+    One with other `models` of the user's own is listed apart, since the page cannot add those.
     Its `tokens` and `occurrences` are those of its `date`.
     """
     newest: dict[str, dict[str, Any]] = {}
-    for record in SavedStudies(corpus.path).studies():
+    saved = SavedStudies(corpus.path)
+    for record in saved.studies():
         options = record["settings"]
         facts = {name: record["values"][name] for name in _Facts._fields}
-        sample = json.dumps([options.get(name) for name in STAGES if STAGES[name] is Stage.SAMPLE])
-        newest.setdefault(sample, {**facts, "options": options})
+        sample = [options.get(name) for name in STAGES if STAGES[name] is Stage.SAMPLE]
+        digests = options.get("own_models", [])
+        outputs = (saved.read("supplies", _Named, {"digest": digest}) for digest in digests)
+        models = [output.name for output in outputs if output]
+        key = json.dumps([sample, digests])
+        newest.setdefault(key, {**facts, "models": models, "options": options})
     return list(newest.values())
 
 

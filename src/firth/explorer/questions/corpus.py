@@ -14,7 +14,7 @@ from firth.errors import FirthError, SettingError, require_choice, require_whole
 from firth.explorer.questions import shapes
 from firth.explorer.questions.answers import corpus_answer, picked, records
 from firth.explorer.questions.browsed_tables import BrowsedTable, Part, tsv_part
-from firth.explorer.questions.forms import Form, forms_of, with_labels
+from firth.explorer.questions.forms import Form, forms_of, labelling_errors, with_labels
 from firth.explorer.questions.reports import Report, Tool
 from firth.options.catalogue import PAGES
 from firth.options.declaration import Declared
@@ -99,13 +99,10 @@ class CorpusQuestions:
         for name in arguments:
             require_choice("The option", name, options)
         given = {name: self._argument(options[name], value) for name, value in arguments.items()}
-        worded = partial(with_labels, function=tool, typed=str(list(arguments.values())))
-        try:
+        typed = str(list(arguments.values()))
+        with labelling_errors(tool, typed):
             report = _report_of(getattr(firth, tool)(self._corpus, **given))
-        except FirthError as error:
-            error.args = (worded(str(error)),)
-            raise
-        return replace(report, notes=list(map(worded, report.notes)))
+        return replace(report, notes=[with_labels(note, tool, typed) for note in report.notes])
 
     def _argument(self, declared: Declared, value: object) -> object:
         # A link must not be able to open a file, or to write one.

@@ -1,10 +1,13 @@
 """The page's forms, from the options that functions declare."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Literal, NotRequired, TypedDict
 
 from firth.clouds.models.grid import GRID_OPTIONS
 from firth.corpus.corpus import Corpus
+from firth.errors import FirthError
 from firth.options.catalogue import PAGES, Tab
 from firth.options.declaration import Declared
 from firth.origins.records import tool_named
@@ -114,6 +117,15 @@ def _choices(declared: Declared, corpus: Corpus) -> dict[str, str]:
         columns = sorted(corpus.metadata_columns, key=lambda name: schema[name].is_numeric())
         return (names or {"": "choose…"}) | {name: name for name in (*columns, "source")}
     return names or {str(value): str(value) for value in values}
+
+
+@contextmanager
+def labelling_errors(function: str, typed: str) -> Iterator[None]:
+    try:
+        yield
+    except FirthError as error:
+        error.args = (with_labels(str(error), function, typed),)
+        raise
 
 
 def with_labels(message: str, function: str, typed: str) -> str:

@@ -49,6 +49,8 @@ class PastStudy(TypedDict):
     tokens: int
     occurrences: int
     date: str
+    models: list[str]
+    """The names of the user's own."""
     options: Options
 
 

@@ -1,7 +1,7 @@
 """Questions about word vectors."""
 
 from functools import lru_cache, partial
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 import polars as pl
 
@@ -10,6 +10,7 @@ from firth.errors import SettingError, require_whole
 from firth.explorer.questions.answers import columns, records, square
 from firth.explorer.questions.asking import checked_call
 from firth.explorer.questions.browsed_tables import BrowsedTable
+from firth.explorer.questions.forms import labelling_errors
 from firth.explorer.questions.reports import Report, Tool
 from firth.explorer.questions.shapes import Column, Numbers
 from firth.words.training import stored_vectors
@@ -23,6 +24,7 @@ class Space(TypedDict):
     method: str
     """How the vectors are made, or "given" for those that the server was given."""
     layer: str
+    min_count: NotRequired[int | str]
 
 
 class PlacedWord(TypedDict):
@@ -95,7 +97,8 @@ class VectorQuestions:
 
     def _vectors(self, space: Space) -> WordVectors:
         if space["method"] != GIVEN:
-            return self._trained(**space)
+            with labelling_errors("train_vectors", str(list(space.values()))):
+                return self._trained(**space)
         if self._given_vectors is None:
             raise SettingError("No vectors were given. Start firth explore with --vectors FILE.")
         return self._given_vectors
