@@ -2,14 +2,18 @@
 
 import io
 import shlex
+from itertools import groupby
 
 import polars as pl
 from polars.testing import assert_frame_equal
 
 
 def run_printed(run, origin, *flags):
-    status, out, errors = run(*shlex.split(origin.command)[1:], *flags)
-    assert status == 0, errors
+    parts = groupby(shlex.split(origin.command), lambda word: word == "&&")
+    *before, last = (list(words)[1:] for is_joint, words in parts if not is_joint)
+    for words in (*before, [*last, *flags]):
+        status, out, errors = run(*words)
+        assert status == 0, errors
     return out
 
 

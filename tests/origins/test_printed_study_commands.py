@@ -86,6 +86,14 @@ def test_senses(own_banks, run):
     assert "spectral" not in text and "plotted" not in text
 
 
+def test_the_tables_of_models_and_vectors_that_were_trained_in_python(own_banks, run):
+    vectors = firth.train_vectors(own_banks, method="svd", dimensions=6)
+    grid = firth.Grid(windows=3, bounds=True, lengths="own")
+    study = firth.study(own_banks, "bank", tokens=30, grid=grid, vectors=vectors, medoids=2)
+    require_same(run, study.models, study.model_map.models)
+    require_same(run, study.medoids, study.medoids)
+
+
 def test_a_model_of_ones_own_is_taken_from_the_corpus(own_banks, run):
     class Mine(firth.OwnModel):
         name = "mine"

@@ -9,7 +9,7 @@ import polars as pl
 import pytest
 from drawing_options import draw_options
 from polars.testing import assert_frame_equal
-from printed_commands import run_printed
+from printed_commands import assert_prints_table, run_printed
 
 import firth
 from firth.origins.records import tool_named
@@ -115,6 +115,21 @@ def test_a_question(banks, saved, same_table, question):
     for vectors in [stored] if question == "shared_contexts" else [stored, saved[0]]:
         for table in drawn(f"WordVectors.{question}", getattr(vectors, question), WORDS):
             same_table(table)
+
+
+def test_vectors_that_were_trained_in_python_are_trained_again(banks, run, same_table):
+    early, late = (
+        firth.train_vectors(banks, method="svd", dimensions=6, where=where)
+        for where in ("year < 1930", "year >= 1930")
+    )
+    same_table(early.similar("loan"))
+    same_table(firth.align_vectors(early, late).similar("loan"))
+    same_table(firth.train_vectors(banks, method="ppmi").shared_contexts("loan", "cash"))
+    shifts = firth.vector_shifts(early, late, min_count=5)
+    assert_prints_table(run, shifts.origin, shifts.drop("first", "second"))
+    classified = firth.classify(banks, "topic", vectors=early)
+    assert_prints_table(run, classified.origin, classified.summary)
+    assert "FILE" in firth.WordVectors(early.words, early.array).similar("loan").origin.command
 
 
 def test_a_map(saved, again, tmp_path):

@@ -72,6 +72,7 @@ class Source(NamedTuple):
     text: str = ""
     corpus: Mapping[str, Any] = MappingProxyType({})  # that it was made from
     settings: Settings = MappingProxyType({})  # of its own, which hold for the result too
+    before: Sequence[Sequence[str]] = ()  # the commands that make the files that it names
 
 
 @dataclass(frozen=True, repr=False)
@@ -84,6 +85,7 @@ class Provenance:
     used: Mapping[str, Any] = field(default_factory=dict)  # what the result says of its settings
     source: Source | None = None
     others: tuple[Provenance, ...] = ()
+    files: Mapping[str, Source] = field(default_factory=dict)  # for options that were objects
 
     @property
     def versions(self) -> dict[str, str]:
@@ -94,12 +96,23 @@ class Provenance:
 
     @property
     def command(self) -> str:
-        """FILE stands for a table, a list or vectors that were given in Python."""
-        return command_of(["firth", *command_for(self.function), *self._arguments()])
+        """FILE stands for a table, a list or an array that was made in Python."""
+        last = [*command_for(self.function), *self._arguments()]
+        return " && ".join(command_of(["firth", *words]) for words in (*self._before(), last))
 
     def as_source(self) -> Source:
         """For a function whose command makes this result on the way to its own."""
-        return Source(*self._typed(), self._sentences(), self.corpus, self.settings)
+        return Source(*self._typed(), self._sentences(), self.corpus, self.settings, self._before())
+
+    def saved_as(self, file: str) -> Source:
+        """For a command that reads this result from a file, which its own command then writes."""
+        words = command_for(self.function)
+        words[words.index("-o") + 1] = file
+        return Source([file], before=[*self._before(), [*words, *self._arguments()]])
+
+    def _before(self) -> list[Sequence[str]]:
+        sources = filter(None, (self.source, *self.files.values()))
+        return list(dict.fromkeys(tuple(words) for source in sources for words in source.before))
 
     def beside(self, other: Provenance) -> Provenance:
         """Return this origin, telling also of another result from the same source."""
@@ -124,6 +137,7 @@ class Provenance:
         usual = tool.usual_for(self.settings)
         for name, option in tool.options.items():
             value = self.settings.get(name, option.default)
+            value = self.files[name].arguments[0] if name in self.files else value
             if option.option.argument:
                 positional += option.words(value)
             elif (
@@ -190,8 +204,13 @@ def provenance(result: object) -> Provenance:
 
 
 def with_origin[Result](result: Result, origin: Provenance) -> Result:
-    object.__setattr__(result, "origin", origin)
     latest.set(origin)
+    return part_of(origin, result)
+
+
+def part_of[Result](origin: Provenance, result: Result) -> Result:
+    """Give it an origin, without making that the one which a command tells of."""
+    object.__setattr__(result, "origin", origin)
     return result
 
 

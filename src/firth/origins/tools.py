@@ -148,7 +148,8 @@ def _origin(function: str, settings: Settings, source: object, result: object) -
         corpus = facts
     elif isinstance(earlier := getattr(source, "origin", None), Provenance):
         corpus, plain = earlier.corpus, plain | earlier.settings
-    return Provenance(function, plain, corpus, used=getattr(result, "settings", {}))
+    files = {name: v.as_file() for name, v in settings.items() if hasattr(v, "as_file")}
+    return Provenance(function, plain, corpus, used=getattr(result, "settings", {}), files=files)
 
 
 def _plain(value: Any) -> Any:

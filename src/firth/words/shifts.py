@@ -9,7 +9,7 @@ from firth.corpus.corpus import Corpus, opening
 from firth.corpus.metadata.groups import time_column, two_groups
 from firth.errors import SettingError, TooFewTokensError
 from firth.numeric.arrays import Floats, Ints
-from firth.options.declaration import UNSAVED, Option
+from firth.options.declaration import Option
 from firth.options.shared import FOR_TEXTS, USUAL, GroupsOfDocuments, Layer
 from firth.origins.records import Source, stating
 from firth.origins.sentences import grouping, paragraph
@@ -192,8 +192,9 @@ def vector_shifts(
 
 
 def _name(vectors: WordVectors, side: str) -> str:
-    typed = vectors.named_by.arguments[0]
-    return typed if typed != UNSAVED else vectors.settings.get("where") or f"the {side} vectors"
+    if vectors.named_by:
+        return vectors.named_by.arguments[0]
+    return vectors.settings.get("where") or f"the {side} vectors"
 
 
 def _shifts(

@@ -52,6 +52,7 @@ def stored_vectors(corpus: Corpus, *, method: Method | None = None, **options: A
     trainer = Trainer(corpus, Recipe(method=method or QUICKEST, **options))
     recipe = trainer.recipe
     vectors = trainer.train() if recipe.method == "ppmi" else _fetched(trainer)
+    vectors.corpus_facts = corpus.facts
     if options.keys() <= {"layer"}:  # all that a command can ask of a corpus
         flags = ["--method", recipe.method, "--layer", recipe.layer]
         vectors.named_by = Source([corpus.facts["path"]], flags, corpus=corpus.facts)
@@ -81,7 +82,7 @@ class Trainer:
         if len(self.words) < 2:
             raise TooFewTokensError(
                 f"Fewer than two words occur {self.recipe.min_count} times or more. "
-                "Lower min_count, or add texts."
+                "Lower `min_count`, or add texts."
             )
 
     def counts(self) -> ContextCounts:
@@ -94,7 +95,7 @@ class Trainer:
             require_memory(
                 16.0 * len(words) * size,
                 job,
-                "About {:.0%} of that would fit: raise min_count, or lower dimensions.",
+                "About {:.0%} of that would fit: raise `min_count`, or lower `dimensions`.",
             )
         settings = {**self.recipe.to_dict(), "corpus": self.corpus.name}
         if self.recipe.method in NEURAL:
@@ -114,7 +115,7 @@ class Trainer:
             if not associated.any():
                 raise TooFewTokensError(
                     "No word occurs with another more often than by chance. "
-                    "Lower shift or min_count, or add texts."
+                    f"Lower {'`shift` or ' * (self.recipe.shift != 1)}`min_count`, or add texts."
                 )
             array, words = array[associated], words[associated]
             if self.recipe.method == "ppmi":
@@ -133,5 +134,5 @@ class Trainer:
             settings=settings,
         )
         vectors.context_counts = explained
-        vectors.named_by = vectors.named_by._replace(corpus=self.corpus.facts)
+        vectors.corpus_facts = self.corpus.facts
         return vectors

@@ -1,6 +1,7 @@
 """Word vectors, and the questions that they answer."""
 
 import unicodedata
+import zlib
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from itertools import combinations
@@ -14,7 +15,7 @@ from firth.errors import SettingError, UnknownWordError, require_choice, require
 from firth.numeric.analogies import multiplied_score
 from firth.numeric.arrays import Floats, Ints, Sparse, row_lengths, unit_rows
 from firth.options.declaration import UNSAVED, Option
-from firth.origins.records import Source
+from firth.origins.records import Provenance, Source
 from firth.origins.sentences import paragraph
 from firth.origins.tables import Settings
 from firth.origins.tools import tool
@@ -73,7 +74,8 @@ class WordVectors:
         self.contexts = None if contexts is None else list(contexts)
         self.settings = settings or {}
         self.context_counts: ContextCounts | None = None
-        self.named_by = Source([UNSAVED])  # in a command
+        self.named_by: Source | None = None  # their file or their corpus, if a command can open it
+        self.corpus_facts: Mapping[str, Any] = {}
 
     def __len__(self) -> int:
         return len(self.words)
@@ -274,6 +276,16 @@ class WordVectors:
             parts = self.words, self.array, self.counts, self.contexts, self.settings
             write_vectors(Written(*parts), path, format)
 
+    def as_file(self) -> Source:
+        """Return the file that a printed command reads them from, and the commands that make it."""
+        if self.named_by and not self.named_by.corpus:
+            return self.named_by
+        if not isinstance(origin := getattr(self, "origin", None), Provenance):
+            return Source([UNSAVED])
+        # Two sets in one command need two names, even if they were trained alike.
+        mark = zlib.crc32(origin.command.encode() + self.rows([0]).tobytes())
+        return origin.saved_as(f"vectors-{mark:08x}.npz")
+
     def to_gensim(self) -> Any:
         """Return `gensim.models.KeyedVectors`."""
         models = import_extra("gensim.models", package="gensim", purpose="Handing over to gensim")
@@ -320,15 +332,17 @@ class WordVectors:
 
 def source_of(named: Mapping[str, WordVectors]) -> Source:
     """Return how a command names some sets of vectors, and how a paper describes them."""
-    first, *others = sets = list(named.values())
+    first, *others = named.values()
+    sources = [vectors.named_by or vectors.as_file() for vectors in named.values()]
     whence = (
         paragraph("The vectors", name and f"“{name}”", f"were {reports.whence(vectors.settings)}.")
         for name, vectors in named.items()
     )
     recipes = reports.recipes_text({name: vectors.settings for name, vectors in named.items()})
     return Source(
-        [word for vectors in sets for word in vectors.named_by.arguments],
-        first.named_by.flags,
+        [word for source in sources for word in source.arguments],
+        next((source.flags for source in sources if source.flags), ()),
         paragraph(*whence, recipes),
-        {} if others else first.named_by.corpus,
+        {} if others else first.corpus_facts,
+        before=[words for source in sources for words in source.before],
     )

@@ -83,7 +83,7 @@ def study(
 
 def _table(study: Study, name: str, model: str | None, examples: int) -> pl.DataFrame:
     if name in _OF_THE_GRID:
-        latest.set(study.origins.of_grid())
+        latest.set(study.origins.of_grid(name))
         return _OF_THE_GRID[name](study)
     cloud = study.cloud(model)
     latest.set(cloud.origin_with(trust="stability" in name))

@@ -82,9 +82,9 @@ class Origins:
         sentences = self._vectors([self.models[RECOMMENDED]])
         return self._origin(sentences, ()).as_source()
 
-    def of_grid(self) -> Provenance:
+    def of_grid(self, table: str = "models") -> Provenance:
         sentences = _grid_text(self.models, self.settings), *self._vectors(self.models.values())
-        return self._origin(sentences, ("--table", "models"), Stage.MEDOIDS)
+        return self._origin(sentences, ("--table", table), Stage.MEDOIDS)
 
     def of_clouds(self, names: Sequence[str] = (), *, tested: bool = False) -> Provenance:
         """Of the grid and some of its clouds; by default the recommended one and the medoids'."""
@@ -158,7 +158,9 @@ class Origins:
             _sample_text(sample, self.settings), *sentences, *self.settings.told(*stages)
         )
         facts = sample.corpus.facts
-        source = Source([facts["path"]], flags, corpus=facts, settings=given)
+        source = Source(
+            [facts["path"]], flags, corpus=facts, settings=given, before=self.supplies.made_by
+        )
         return Provenance("study", given, facts, used={"study_text": text}, source=source)
 
     def _as_given(self) -> dict[str, Any]:

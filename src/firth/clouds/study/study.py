@@ -23,7 +23,7 @@ from firth.clouds.study.settings import Settings
 from firth.clouds.study.stages import Stages
 from firth.language.word_classes import CONTENT, function_words
 from firth.numeric.arrays import Floats
-from firth.origins.records import Provenance
+from firth.origins.records import Provenance, part_of
 from firth.plots.clouds import draw_clouds
 from firth.system import parallel, progress
 from firth.system.files import PathLike, forcing, made_from
@@ -118,12 +118,12 @@ class Study(InNotebook):
         table = pl.DataFrame(
             {"name": list(models), **used, "tokens": tokens, "context_words": words}
         )
-        return table.hstack(self._stages.model_groups.columns())
+        return part_of(self.origins.of_grid(), table.hstack(self._stages.model_groups.columns()))
 
     @cached_property
     def medoids(self) -> pl.DataFrame:
         """One row a group of models: its medoid's name, its size, and how tight and apart it is."""
-        return self._stages.model_groups.table()
+        return part_of(self.origins.of_grid("medoids"), self._stages.model_groups.table())
 
     @property
     def model_distances(self) -> Floats:
@@ -135,7 +135,7 @@ class Study(InNotebook):
         """The models in two dimensions, by non-metric MDS, and Kruskal's stress-1."""
         points, stress = self._stages.model_map()
         x, y = (pl.Series(axis, nan_to_null=True) for axis in np.array(points.T))
-        return ModelMap(self.models.with_columns(x=x, y=y), stress)
+        return ModelMap(part_of(self.origins.of_grid(), self.models.with_columns(x=x, y=y)), stress)
 
     @cached_property
     def parameter_effects(self) -> pl.DataFrame:

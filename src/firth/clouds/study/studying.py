@@ -119,9 +119,12 @@ def study(
         settings = replace(settings, transformer=str(folder.resolve()))
     given = {"concordance": concordance, "vectors": vectors, "dictionary": dictionary}
     files = {name: str(path) for name, path in given.items() if isinstance(path, str | os.PathLike)}
-    stages = Stages(
-        corpus, settings, Supplies(lines, word_vectors, entries, files=files), may_fetch=True
-    )
+    supplies = Supplies(lines, word_vectors, entries, files=files)
+    if isinstance(vectors, WordVectors):
+        file = vectors.as_file()
+        files |= {"vectors": file.arguments[0]}
+        supplies = supplies._replace(files=files, made_by=file.before)
+    stages = Stages(corpus, settings, supplies, may_fetch=True)
     result = Study(_with_models(stages, models) if models else stages)
     result.remember()
     return result

@@ -1,7 +1,7 @@
 """What the user brings to a study besides the corpus. Settings hold only their digests."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import polars as pl
@@ -33,6 +33,7 @@ class Supplies(NamedTuple):
     dictionary: OwnDictionary | None = None
     models: tuple[ModelOutput, ...] = ()
     files: Mapping[str, str] = {}  # where they came from
+    made_by: Sequence[Sequence[str]] = ()  # the commands that write those files
 
     @classmethod
     def stored(cls, corpus: Corpus, settings: Settings) -> Supplies:
