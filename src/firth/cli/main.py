@@ -64,7 +64,7 @@ def firth_command() -> click.Group:
 
 def main() -> None:
     # Imports make objects by the hundred thousand and no garbage: sweeping them only takes time.
-    gc.set_threshold(100_000)
+    gc.set_threshold(250_000)
     atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
