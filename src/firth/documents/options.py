@@ -1,10 +1,11 @@
 """The options of a matrix of documents, which every model of documents takes too."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Annotated, Literal
 
 from firth.options.declaration import Option
-from firth.options.shared import LONGEST_NGRAM, WORD_LIST, WordList
+from firth.options.shared import RUN_LENGTH, WORD_LIST, WordList
 from firth.words.recipe import MOST_DIMENSIONS
 
 Weights = Annotated[
@@ -20,13 +21,7 @@ Base = Annotated[
 ]
 RunLengths = Annotated[
     int | Sequence[int],
-    Option(
-        "Count runs of so many words; several lengths may be given.",
-        low=1,
-        high=LONGEST_NGRAM,
-        flags=("--n", "-n"),
-        label="Words in a row",
-    ),
+    replace(RUN_LENGTH, help="Count runs of so many words; several lengths may be given."),
 ]
 MinDocuments = Annotated[
     int, Option("Only the words that so many documents have.", low=1, label="Fewest documents")

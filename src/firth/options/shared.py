@@ -86,16 +86,14 @@ Step = Annotated[
 ]
 Seed = Annotated[int, Option("Fixes every random choice.", high=2**32 - 1)]
 MinCount = Annotated[int, Option("The frequency that a word needs.", low=1)]
-RunLength = Annotated[
-    int,
-    Option(
-        "Count runs of so many words.",
-        low=1,
-        high=LONGEST_NGRAM,
-        flags=("--n", "-n"),
-        label="Words in a row",
-    ),
-]
+RUN_LENGTH = Option(
+    "Count runs of so many words.",
+    low=1,
+    high=LONGEST_NGRAM,
+    flags=("--n", "-n"),
+    label="Words in a row",
+)
+RunLength = Annotated[int, RUN_LENGTH]
 STOP_WORDS = Option(
     "Leave out the function words (builtin; in Python, True), or those of a file or a list.",
     notation=WORD_LIST,
