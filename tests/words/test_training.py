@@ -108,7 +108,7 @@ def test_one_seed_gives_the_same_vectors_in_two_processes(banks):
 def test_mistakes_are_explained(banks, corpus_of):
     with pytest.raises(SettingError, match="epochs is an option of skipgram and cbow"):
         firth.train_vectors(banks, method="svd", epochs=3)
-    with pytest.raises(TooFewTokensError, match="Lower min_count"):
+    with pytest.raises(TooFewTokensError, match="Lower `min_count`"):
         firth.train_vectors(corpus_of("one two three"))
     with pytest.raises(UnknownWordError, match="Did you mean mortgage"):
         firth.train_vectors(banks, method="svd")["morgage"]
