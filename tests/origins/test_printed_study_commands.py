@@ -19,9 +19,10 @@ TEXTS = {
     "stratify": ["topic", HALVES],
     "by": ["year", HALVES],
     "grid": [GRID, "windows = [2]\nppmi = ['no']"],
-    "clusters": ["groups", "hdbscan", 3],
+    "clusters": ["groups", "hdbscan", "coarse", 3],
     "perplexity": [5, 7.5],
-    **{name: [None] for name in ("concordance", "vectors", "models", "transformer")},
+    **{name: [None] for name in ("concordance", "vectors", "models", "dictionary")},
+    "transformer": [None, "auto"],
     "model": ["recommended", "consensus"],
 }
 
@@ -46,7 +47,7 @@ def require_described_table(run, result, table):
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_clouds_and_their_change(banks, run, seed):
+def test_clouds_and_their_change(banks, run, encoder, seed):
     chance = random.Random(seed)
     study = firth.study(banks, **drawn("study", chance) | {"word": ["bank", "loan"]})
     require_same(run, study, study.medoids, "--table", "medoids")

@@ -14,6 +14,7 @@ from firth.system import parallel
 MOST_ANCHORS = 2000
 NEIGHBOURS = 8
 _FEWEST, _SMALLEST_SHARE = 3, 0.01
+_WELL_BEYOND = 0.1
 _ROWS_A_BLOCK = 2000
 
 
@@ -32,10 +33,6 @@ class SenseTree(NamedTuple):
         blocks = parallel.blocks(len(vectors), _ROWS_A_BLOCK)
         nearest = np.concatenate([(vectors[block] @ held.T).argmax(axis=1) for block in blocks])
         return cls(leaves[nearest], joins)
-
-    def heights(self) -> Floats:
-        """Return the heights below which there is one more group, highest first."""
-        return np.sort(self.joins)[::-1]
 
     def cut(self, height: float) -> Ints:
         """Return each vector's group: from 1, largest first."""
@@ -57,12 +54,18 @@ def fewest_of(size: int) -> int:
 
 
 def _smoothed(vectors: Floats) -> Floats:
-    """Move each vector halfway to the mean of its nearest, which evens out a line's accidents."""
+    """Move each vector halfway to the mean of its nearest, which evens out a line's accidents.
+
+    Those that lie well beyond the second nearest are left out, or a small group would dissolve.
+    """
     count = min(NEIGHBOURS, len(vectors) - 1)
     cosines = vectors @ vectors.T
     np.fill_diagonal(cosines, -np.inf)
     nearest = np.argpartition(-cosines, count - 1, axis=1)[:, :count]
-    return unit_rows(vectors + vectors[nearest].mean(axis=1))
+    near = np.take_along_axis(cosines, nearest, axis=1)
+    is_kept = near >= np.sort(near, axis=1)[:, -min(2, count), None] - _WELL_BEYOND
+    weights = is_kept / is_kept.sum(axis=1, keepdims=True)
+    return unit_rows(vectors + np.einsum("nk,nkd->nd", weights, vectors[nearest]))
 
 
 def _grow(vectors: Floats) -> tuple[Ints, Floats]:

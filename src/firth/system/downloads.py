@@ -101,7 +101,7 @@ class Download:
                 for file in missing:
                     with (source / file.name).open("rb") if source else _open(file.url) as stream:
                         _save(stream, file, self.folder, task)
-        except (OSError, HTTPException) as error:
+        except (OSError, HTTPException, ValueError) as error:
             remedy = (
                 "Give the folder that `firth download --to` filled."
                 if source
@@ -118,7 +118,7 @@ def _open(url: str) -> BinaryIO:
     for switch in ("FIRTH_OFFLINE", "HF_HUB_OFFLINE"):
         if os.environ.get(switch, "0").lower() not in ("", "0", "false"):
             raise OSError(f"{switch} forbids the network")
-    mirror = os.environ.get("HF_ENDPOINT", HUB).rstrip("/")
+    mirror = (os.environ.get("HF_ENDPOINT") or HUB).rstrip("/")
     return urlopen(url.replace(HUB, mirror, 1), timeout=_SECONDS_TO_ANSWER)
 
 

@@ -185,20 +185,19 @@ def test_subwords_are_pooled_and_long_lines_are_cut_around_the_target(encoder):
     assert_allclose(transformer.read_targets(str(encoder), lines), expected, atol=1e-5)
 
 
-def test_a_transformer_joins_the_recommended_cloud_and_is_read_once(
+def test_a_transformer_gives_the_recommended_cloud_and_is_read_once(
     own_banks, encoder, monkeypatch
 ):
     options = {"tokens": 60, "grid": firth.Grid(**SMALL), "transformer": encoder}
     study = firth.study(own_banks, "bank", **options)
     cloud, alone = study.cloud(), study.cloud("transformer")
-    assert_allclose(
-        cloud.distances,
-        0.8 * alone.distances + 0.2 * study.cloud("positional.LENGTHSVD").distances,
-        atol=1e-5,
-    )
+    assert cloud.levels and alone.levels is None
+    # It is the centred one that is compared with the grid.
+    assert alone.distances.mean() == pytest.approx(1, abs=0.1)
+    assert cloud.distances.mean() < 0.5
     first, second = cloud.tokens["id"][:2]
     parts = cloud.explain(first, second)
-    assert "(the transformer)" in parts["word"]
+    assert "(the transformer)" in alone.explain(first, second)["word"]
     assert parts["contribution"].sum() == pytest.approx(1 - cloud.distances[0, 1], abs=1e-4)
     senses = study.senses()
     senses.import_labels(study.tokens.select("id", label="topic"))

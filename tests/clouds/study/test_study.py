@@ -169,7 +169,9 @@ def test_other_projections_of_tokens_and_words(banks, options, monkeypatch):
 
 
 def test_few_tokens_lower_the_perplexity_and_very_few_get_mds(banks):
-    ten, three = (firth.study(banks, "bank", tokens=size).cloud() for size in (10, 3))
+    ten, three = (
+        firth.study(banks, "bank", tokens=size, transformer=None).cloud() for size in (10, 3)
+    )
     assert ten.settings["perplexity"] == 3
     assert "perplexity was lowered from 30 to 3" in ten.notes[0]
     assert "MDS" in three.notes[0]

@@ -93,6 +93,7 @@ export interface Options {
   model_distance?: "euclidean" | "procrustes" | "mantel";
   medoids?: number;
   clusters?: string | number;
+  sense_count?: number;
   min_points?: number;
   projection?: string;
   perplexity?: number;

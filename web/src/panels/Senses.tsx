@@ -10,10 +10,10 @@ import { directionOf, LineButton } from "../tokens/Line";
 /** Moves through the tree of senses. The next steps are asked for ahead, so they come at once. */
 export function SenseSlider({ levels, model }: { levels: Levels; model: string }) {
   const { cache, view, update } = useApp();
-  const { clusters, ...rest } = view.options;
+  const { sense_count, ...rest } = view.options;
   const optionsFor = (count: number) =>
-    count === levels.usual ? rest : { ...rest, clusters: count };
-  const chosen = Math.min(Number(clusters) || levels.shown, levels.most);
+    count === levels.usual && !rest.clusters ? rest : { ...rest, sense_count: count };
+  const chosen = Math.min(sense_count ?? levels.shown, levels.most);
   const isFixed = cache.backend.kind === "saved";
   const next = [chosen - 1, chosen + 1].filter((count) => count >= 1 && count <= levels.most);
   useQueries("cloud", isFixed ? [] : next.map((count) => ({ options: optionsFor(count), model })));

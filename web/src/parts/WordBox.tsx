@@ -30,6 +30,7 @@ export function WordBox({ large }: { large?: boolean }) {
     const options = { ...view.options, words };
     delete options.concordance;
     delete options.own_models;
+    delete options.sense_count;
     if (words.length) update(opening(options));
   };
   const onKeyDown = (event: KeyboardEvent) => {

@@ -46,13 +46,13 @@ def find_senses(
     fewest = fewest_of(len(vectors))
     is_apart = in_names & (fewest <= in_names.sum() <= len(vectors) - fewest)
     tree = SenseTree.of(vectors[~is_apart], seed)
-    heights = tree.heights()
-    coarse, usual, fine = counts = [1 + int((heights > cut).sum()) for cut in cuts]
+    leaves = len(tree.joins) + 1
+    coarse, usual, fine = counts = [int(tree.cut(height).max()) for height in cuts]
     asked = dict(zip(LEVELS, counts, strict=True)).get(str(level), level)
-    shown = min(int(asked), len(heights) + 1)
+    shown = min(int(asked), leaves)
     labels = np.full(len(vectors), shown + 1)
     labels[~is_apart] = tree.cut_into(shown)
-    most = max(shown, min(len(heights) + 1, max(fine + 2, 4), max(fine, MOST_STEPS)))
+    most = max(shown, min(leaves, max(fine + 2, 4), MOST_STEPS))
     return SenseClusters(labels, Levels(coarse, usual, fine, shown, most))
 
 

@@ -34,9 +34,9 @@ def in_proper_names(contexts: Contexts) -> Bools:
     has_partner = np.zeros(len(found), np.bool_)
     for side in (-1, 1):
         (near, is_link), (far, _) = beside(side), beside(2 * side)
-        has_partner |= near | (is_link & far & is_inner)
+        has_partner |= near | (is_link & far)
     classes = found.vocabulary["word_class"].gather(found.stream.entries_at(found.first))
-    return (classes == "PROPN").to_numpy() | (has_capital & ~is_function & has_partner)
+    return (classes == "PROPN").to_numpy() | (has_capital & is_inner & ~is_function & has_partner)
 
 
 def written_with_capital(found: Occurrences) -> Bools:

@@ -11,7 +11,6 @@ from firth.clouds.describe.sense_names import NAME
 from firth.clouds.models.embedding import Meanings
 from firth.dictionaries import Dictionary, DictionarySense
 from firth.language.normalization import lemmatize
-from firth.language.word_classes import UNIVERSAL_TAGS
 from firth.numeric.arrays import Floats, Ints
 from firth.numeric.sense_tree import fewest_of
 
@@ -26,12 +25,14 @@ COLUMNS: dict[str, Any] = {
 _LEAST_COSINE = 0.4
 
 
-def entries_for(dictionary: Dictionary, words: Sequence[str]) -> dict[str, list[DictionarySense]]:
+def entries_for(
+    dictionary: Dictionary, words: Sequence[str], is_tagged: bool
+) -> dict[str, list[DictionarySense]]:
     """Look up words as a study takes them: in any form, and perhaps with a tag."""
     found = {}
     for word in words:
         stem, _, tag = word.rpartition("/")
-        word, pos = (stem, tag) if tag in UNIVERSAL_TAGS else (word, None)
+        word, pos = (stem, tag) if stem and is_tagged else (word, None)
         if not dictionary.senses(word, pos):
             word = lemmatize(pl.Series([word.lower()]), dictionary.language).item()
         found[word] = dictionary.senses(word, pos)

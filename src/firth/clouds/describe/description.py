@@ -10,7 +10,7 @@ from firth.clouds.context.contexts import Contexts, Selection
 from firth.clouds.context.spelling import in_proper_names
 from firth.clouds.sampling.sample import Sample
 from firth.errors import require_number, require_whole
-from firth.language.word_classes import ARTICLES
+from firth.language.word_classes import ARTICLES, CLOSED_CLASSES, FUNCTION
 from firth.numeric.arrays import Bools, Ints
 from firth.numeric.association import associate
 
@@ -98,6 +98,7 @@ class Describer:
         self.spellings: list[str] = sample.forms["form"].to_list()  # the commonest first
         self._articles = ARTICLES.get(sample.corpus.language, "").split()
         self._targets = sample.lines["target"].to_list()
+        self.word: str = Counter(self._targets).most_common(1)[0][0]
 
     def context_words(self, selection: Selection, labels: Ints) -> pl.DataFrame:
         """Return how well each word marks each cluster; `labels` covers the whole sample.
@@ -152,10 +153,18 @@ class Describer:
             phrases = Counter(map(str.lower, self._phrases(members, part)))
             for phrase, count in phrases.most_common(1):
                 elsewhere = sum(other.lower() == phrase for other in self._phrases(others, part))
-                is_bare = sum(word not in self._articles for word in phrase.split()) < 2
+                is_bare = self._is_grammar(phrase.split(), 2 - part.start)
                 if count >= _FIXED * max(len(members), count + elsewhere) and not is_bare:
                     return phrase
         return None
+
+    def _is_grammar(self, phrase: list[str], target: int) -> bool:
+        """An article before a word, or the preposition that it governs, makes no expression."""
+        vocabulary = self.contexts.occurrences.vocabulary
+        is_function = pl.col("word_class").is_in([FUNCTION, *CLOSED_CLASSES])
+        after = set(phrase[target + 1 :])
+        governed = set(vocabulary.filter(pl.col("norm").is_in(after), is_function)["norm"])
+        return set(phrase[:target]) <= set(self._articles) and after <= governed
 
     def proper_names(self, members: Ints) -> list[str]:
         """Return these tokens with the capitalised words around them, the commonest first."""
@@ -164,10 +173,14 @@ class Describer:
             ends = []
             for step in (-1, 1):
                 near, far = words[2 + step], words[2 + 2 * step]
-                capitals = [bool(word and word[0].isupper()) for word in (near, far)]
+                capitals = [self._could_be_a_name(word) for word in (near, far)]
                 ends.append(2 + step * (2 if near and capitals[1] else capitals[0]))
             names[" ".join(map(str, words[ends[0] : ends[1] + 1]))] += 1
-        return [name for name, _ in names.most_common()]
+        (first, _), *others = names.most_common()
+        return [first, *(name for name, count in others if count > 1)]
+
+    def _could_be_a_name(self, word: str | None) -> bool:
+        return bool(word and word[0].isupper() and word.lower() not in self._articles)
 
     @cached_property
     def in_names(self) -> Bools:

@@ -35,7 +35,7 @@ def name_senses(
         is_member = labels == label
         members, others = np.flatnonzero(is_member), np.flatnonzero(~is_member)
         if not len(others):
-            found.append(SenseName(SENSE, words, describer.spellings[0]))
+            found.append(SenseName(SENSE, words, describer.word))
         elif label > senses or (
             capitals[members].mean() >= _NEARLY_ALL and capitals[others].mean() <= _HARDLY_ANY
         ):

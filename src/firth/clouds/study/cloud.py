@@ -36,6 +36,7 @@ from firth.numeric.arrays import Floats, Ints
 from firth.numeric.separation import NEIGHBOUR_WEIGHTS, plane_distances
 from firth.origins.records import Provenance, Source
 from firth.plots.clouds import Panel, draw_clouds
+from firth.reading.metadata import free_names
 from firth.system import parallel
 from firth.system.files import PathLike, forcing, made_from
 
@@ -199,7 +200,9 @@ class Cloud(Varying, InNotebook):
             rows += candidates.gather(unlike_lines(lines.gather(candidates), count)).to_list()
         chosen = np.array(rows, np.int64)
         found = self._stages.models.materials.contexts.occurrences.take(self._rows[chosen])
-        return self.tokens[chosen].with_columns(sentences_of(found))
+        examples = self.tokens[chosen]
+        renamed = examples.rename(free_names(examples.columns, ["sentence"]))
+        return renamed.with_columns(sentences_of(found))
 
     def summary(self, examples: int = 3) -> pl.DataFrame:
         """Return `clusters` with each one's best examples as text."""

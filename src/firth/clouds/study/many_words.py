@@ -100,8 +100,9 @@ def study_words(
     settings = Settings(grid=read_grid(grid), **options)
     settings.require_possible(0)
     prepare(corpus, settings.layer)
-    # Settled here, so that every worker uses the same model, or says that it cannot.
-    options["transformer"] = settle(settings.transformer, corpus.language, may_fetch=True)[0]
+    # Every worker is to use the same model, or say that it cannot.
+    transformer, note = settle(settings.transformer, corpus.language, may_fetch=True)
+    options["transformer"] = transformer or settings.transformer
     options |= {"grid": settings.grid, "vectors": vectors, "models": models}
     # A worker has its own current folder.
     options = {k: v.absolute() if isinstance(v, Path) else v for k, v in options.items()}
@@ -109,7 +110,7 @@ def study_words(
     rows = []
     with progress.task("Studying words", len(jobs)) as task:
         for row in distribute(_summarise, jobs):
-            rows.append(row)
+            rows.append(row | {"note": paragraph(row["note"], "tokens" in row and note) or None})
             task.advance()
     text = paragraph(
         samples_text(settings, listed),

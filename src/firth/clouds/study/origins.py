@@ -29,6 +29,7 @@ from firth.origins.sentences import counting, joined, paragraph, quoted
 _BALANCED = (
     "balanced by document: one token from as many documents as possible, then a second, and so on"
 )
+_WEIGHTED = "In a cluster's share, each token weighs the inverse of its chance of being drawn."
 STRUCTURE = (
     "Whether the tokens form groups at all was tested by comparing the spectrum of their graph of "
     f"neighbours with those of {trust.SHUFFLES} samples in which the parts of the contexts were "
@@ -69,7 +70,15 @@ class Origins:
         used = analysis.used
         plot = _plot_text(self.settings, used["projection"], used["perplexity"], "")
         defined = dictionary and f"{dictionary} Each sense was given the nearest definition."
-        sentences = *self._clustered(name, analysis), defined, plot, tested and self._trust(name)
+        sample = self.models.sample
+        is_weighted = used["clusters"] != "hdbscan" and len(sample) < sample.occurrences
+        sentences = (
+            *self._clustered(name, analysis),
+            is_weighted and _WEIGHTED,
+            defined,
+            plot,
+            tested and self._trust(name),
+        )
         flags = "--model", name, *["--trust"] * tested
         return self._origin(sentences, flags, Stage.CLUSTERS, Stage.PLOT, Stage.DEFINITIONS)
 
@@ -127,9 +136,6 @@ class Origins:
             and f"Distances were ranked among {LANDMARKS:,} tokens drawn at random.",
             f"The tokens were {_clustering_text(how)}.",
             how.method in cuts and f"That cut lies at the distance {cuts[str(how.method)]:g}.",
-            how.method != "hdbscan"
-            and len(self.models.sample) < self.models.sample.occurrences
-            and "For shares, each token was weighted by the inverse of its chance of being drawn.",
         )
 
     def _trust(self, name: str) -> str:
@@ -170,7 +176,7 @@ class Origins:
             "word": list(settings.words) or None,
             "concordance": settings.concordance and files.get("concordance", UNSAVED),
             "vectors": settings.vectors and files.get("vectors", UNSAVED),
-            "dictionary": settings.dictionary and files.get("dictionary", UNSAVED),
+            "dictionary": files.get("dictionary", settings.dictionary and UNSAVED),
             "grid": settings.grid.as_typed if settings.grid.changes else None,
             "models": list(settings.own_models) or None,
             **{name: getattr(settings, name) for name in OPTIONS},
@@ -207,7 +213,7 @@ def _clustering_text(clustering: Clustering) -> str:
         level = "usual" if method == "senses" else method
         cut = f"into {level} senses" if isinstance(level, int) else f"at the model's {level} height"
         return (
-            f"moved halfway to the mean of their {NEIGHBOURS} nearest neighbours and joined by "
+            f"moved halfway to the mean of up to {NEIGHBOURS} nearest neighbours and joined by "
             f"average linkage on cosine distances; the tree was cut {cut}, very small groups "
             "joined the nearest, and tokens in proper names were set apart"
         )

@@ -74,7 +74,7 @@ def _clusters(name: str, value: object) -> str | int:
         return str(value).lower()
     number = int(value) if isinstance(value, str) and value.isdecimal() else value
     return require_whole(
-        f"Unless it is {' or '.join(CLUSTERINGS)}, {name}", number, 1, MOST_ASKED_GROUPS
+        f"Unless it is {' or '.join(CLUSTERINGS)}, {name}", number, 2, MOST_ASKED_GROUPS
     )
 
 
@@ -172,9 +172,18 @@ class Settings:
             check=_clusters,
             metavar="auto|coarse|fine|groups|hdbscan|N",
             label="Clusters",
-            names={choice: str(choice) for choice in (*CLUSTERINGS, *range(1, 13))},
+            names={choice: str(choice) for choice in (*CLUSTERINGS, *range(2, 13))},
         ),
     ] = "auto"
+    sense_count: Annotated[
+        int | None,
+        Stage.CLUSTERS,
+        Option(
+            "So many senses, with the other models' clusters left as they are.",
+            low=1,
+            high=MOST_ASKED_GROUPS,
+        ),
+    ] = None
     min_points: Annotated[
         int | None,
         Stage.CLUSTERS,
@@ -233,8 +242,9 @@ class Settings:
 
     def clustering(self, model: Model) -> Clustering:
         """What only a tree of senses can do leaves the other models as they are."""
-        has_tree, asked = model.clustering in LEVELS, self.clusters
-        is_usual = asked == "auto" or (asked in (*LEVELS, 1) and not has_tree)
+        has_tree = model.clustering in LEVELS
+        asked = self.sense_count if has_tree and self.sense_count else self.clusters
+        is_usual = asked == "auto" or (asked in LEVELS and not has_tree)
         method = model.clustering if is_usual else asked
         return Clustering(method, self.min_points, self.seed, has_tree and method not in PLAIN)
 

@@ -70,13 +70,13 @@ class Stages:
     def varied(self, asked: Settings) -> Stages:
         """Share the sample and the models, where only their later stages differ."""
         corpus, language = self.corpus.original, self.corpus.language
-        transformer = settle(asked.transformer, language, may_fetch=False).transformer
+        transformer, note = settle(asked.transformer, language, may_fetch=False)
         settings = replace(asked, transformer=transformer)
         supplies = self.supplies if asked.digests == self.asked.digests else None
         if supplies is None or settings.of_comparison() != self.settings.of_comparison():
             return Stages(corpus, asked, supplies)
         other = copy(self)
-        other.asked, other.settings = asked, settings
+        other.asked, other.settings, other.note = asked, settings, note
         other.origins = replace(self.origins, settings=settings)
         for stale in ("model_groups", "dictionary"):
             vars(other).pop(stale, None)
@@ -170,7 +170,9 @@ class Stages:
             analysis, embedding = self.analysis(name), self.models.embed(name)
             if embedding.meanings is None:
                 return pl.DataFrame(schema=COLUMNS)
-            entries = entries_for(dictionary, self.settings.words or [self.sample.name])
+            entries = entries_for(
+                dictionary, self.settings.words or [self.sample.name], self.corpus.is_tagged
+            )
             labels = analysis.tokens["cluster"].to_numpy()
             vectors = embedding.token_vectors(embedding.placed)
             return compare_senses(analysis.clusters, labels, vectors, entries, embedding.meanings)

@@ -141,8 +141,10 @@ def _with_models(stages: Stages, models: Sequence[OwnModel | str]) -> Stages:
         return run_own_model(model, stages.sample.lines)
 
     outputs = tuple(map(output_of, models if isinstance(models, list | tuple) else [models]))
-    settings = replace(stages.settings, own_models=tuple(output.digest for output in outputs))
-    return Stages(stages.corpus.original, settings, stages.supplies._replace(models=outputs))
+    settings = replace(stages.asked, own_models=tuple(output.digest for output in outputs))
+    return Stages(
+        stages.corpus.original, settings, stages.supplies._replace(models=outputs), may_fetch=True
+    )
 
 
 def prepare(corpus: Corpus, layer: str = "type") -> None:

@@ -24,7 +24,8 @@ class CloudQuestions:
     def cloud(self, options: Options, model: str) -> shapes.Cloud:
         study = self._studies.of(options)
         answer = answers.cloud_answer(study.cloud(model))
-        study.remember()
+        if study.settings.sense_count is None:  # the slider tries many, some of them unseen
+            study.remember()
         return answer
 
     def fetch_sense_model(self) -> None:
