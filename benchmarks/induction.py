@@ -2,7 +2,8 @@
 
 Settings were chosen on every other word of each test, in the order of the alphabet. The figures
 that count are those of the rest. Give --scorers a folder with SemEval-2013's fuzzy-bcubed.jar,
-fuzzy-nmi.jar and all.key to add that task's own measures, which need Java.
+fuzzy-nmi.jar and all.key to add that task's own measures, which need Java. The adapters
+must have been trained.
 """
 
 import argparse
@@ -19,7 +20,7 @@ from sklearn.metrics import adjusted_rand_score
 
 import firth
 
-MODELS = {"counts alone": {"transformer": None}, "senses": {}}
+MODELS = {"counts alone": {"transformer": None}, "senses": {"transformer": "senses"}}
 ONE = "one cluster a word"
 NOISE = "-1"  # in DWUG, a token that its annotators could not judge
 TESTS = {
@@ -112,15 +113,16 @@ def line_and_interest(corpus: firth.Corpus) -> None:
 def words_with_one_sense(corpora: dict[str, firth.Corpus]) -> None:
     heading("Words with one sense in WordNet that are given one")
     for model, options in MODELS.items():
-        split = [
-            word
+        kinds = {
+            word: firth.study(corpus, word, **options).cloud().clusters["kind"]
             for name, corpus in corpora.items()
             for word in ONE_SENSE[name].split()
-            if firth.study(corpus, word, **options).cloud().tokens["nearest"].n_unique() > 1
-        ]
-        total = sum(len(words.split()) for words in ONE_SENSE.values())
+        }
+        split = [word for word, found in kinds.items() if (found != "name").sum() > 1]
+        whole = sum(len(found) == 1 for found in kinds.values())
         note = f"required 34, goal 39; split: {', '.join(split)}" * (model == "senses")
-        row(model, f"{total - len(split)} of {total}", note)
+        row(f"{model}, proper names aside", f"{len(kinds) - len(split)} of {len(kinds)}", note)
+        row("  with proper names as a further cluster", f"{whole} of {len(kinds)}")
 
 
 def main(folder: Path, scorers: Path | None) -> None:

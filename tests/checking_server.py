@@ -4,6 +4,7 @@ The first argument is a file, in which it notes the answers that do not fit.
 """
 
 import json
+import os
 import sys
 from functools import cache
 from pathlib import Path
@@ -11,6 +12,7 @@ from pathlib import Path
 from pydantic import TypeAdapter
 
 from firth.cli.main import main
+from firth.encoders import sense_encoders
 from firth.explorer import app
 from firth.explorer.questions.asking import ask
 from firth.explorer.schema import answer_types
@@ -39,5 +41,12 @@ if __name__ == "__main__":
                 print(f"The answer to {question} does not fit: {error!s:.1500}", file=file)
         return answer
 
+    if os.environ.get("MADE_UP_SENSES"):
+        sys.path.append(str(Path(__file__).parent))
+        from made_up_senses import MadeUpEncoder
+
+        encoder = MadeUpEncoder()
+        encoder.download.is_present = False
+        sense_encoders.encoder_for = {"en": encoder}.get
     app.ask = ask_and_check
     main()

@@ -32,9 +32,9 @@ class Plan(NamedTuple):
 
 
 PLANS = {
-    "english": Plan("sentence-transformers/all-MiniLM-L12-v2", None, 15, (0.3, 0.2, 0.1)),
+    "english": Plan("sentence-transformers/all-MiniLM-L12-v2", None, 20, (0.2, 0.12, 0.08)),
     "multilingual": Plan(
-        "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", 600, 15, (0.3, 0.2, 0.1)
+        "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", 600, 20, (0.28, 0.19, 0.11)
     ),
 }
 
@@ -57,6 +57,7 @@ def main(data: Path, output: Path, most_steps: int | None) -> None:
     torch.set_default_device(torch.accelerator.current_accelerator(check_available=True) or "cpu")
     material = gather(semcor_folder(data), SEED)
     definitions = definition_vectors(fetched(DEFINER), DEFINER_LAYERS, material, SHAPE.dimensions)
+    output.mkdir(exist_ok=True)
     for name, plan in PLANS.items():
         torch.manual_seed(SEED)
         base = fetched(plan.base)

@@ -79,8 +79,8 @@ def download(
 
     With no `kind`, nothing is fetched, and the table lists all that Firth can fetch.
 
-    >>> firth.download(lang="en").select("kind", "languages").rows()
-    [('senses', 'en'), ('dictionary', 'en')]
+    >>> firth.download(lang="en").select("kind", "languages").row(-1)
+    ('dictionary', 'en')
     """
     language = None if lang is None else language_code(lang)
     moves = to_folder is not None or from_folder is not None
@@ -94,9 +94,10 @@ def download(
     language = language or "en"
     chosen = _KINDS[kind]
     if (files := chosen.find(language)) is None:
+        others = ", ".join(filter(chosen.find, chosen.languages))
         raise SettingError(
-            f"Firth has no {chosen.title} for the language {language!r}, only for "
-            f"{', '.join(chosen.languages)}."
+            f"Firth has no {chosen.title} for the language {language!r}"
+            f"{f', only for {others}' * bool(others)}."
         )
     if remove:
         with explained(files.folder):

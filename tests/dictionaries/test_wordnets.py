@@ -107,7 +107,9 @@ def test_a_damaged_table_is_made_again_and_a_damaged_archive_is_told(home):
         open_dictionary("auto", "en")
 
 
-def test_a_folder_carries_a_download_to_a_computer_with_no_network(home, run, monkeypatch):
+def test_a_folder_carries_a_download_to_a_computer_with_no_network(
+    home, run, adapters, monkeypatch
+):
     def present():
         status, printed, _ = run("download", "--format", "json")
         assert status == 0
@@ -141,7 +143,7 @@ def test_a_folder_carries_a_download_to_a_computer_with_no_network(home, run, mo
         ("dictionary --to home/wordnet.zip", "Cannot write"),
     ],
 )
-def test_a_mistake_gets_one_message(home, run, words, said):
+def test_a_mistake_gets_one_message(home, run, adapters, words, said):
     status, printed, message = run("download", *words.split())
     assert (status, printed) == (2, "")
     assert said in message

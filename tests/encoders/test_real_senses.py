@@ -5,11 +5,12 @@ import socket
 
 import polars as pl
 import pytest
-from browsing import running
-from playwright.sync_api import expect
 
 import firth
+from firth.encoders.sense_encoders import encoder_for
 from firth.errors import DownloadError
+
+pytestmark = pytest.mark.skipif(not encoder_for("en"), reason="no adapter is installed")
 
 
 @pytest.fixture(scope="module")
@@ -42,29 +43,3 @@ def test_a_word_has_as_many_senses_as_it_has(fetched, demo, monkeypatch):
     assert set(tariff["cluster"]).isdisjoint(obligation["cluster"])
     synonyms = cloud.clusters.filter(cluster=tariff["cluster"].mode()[0])["synonyms"][0]
     assert {"tariff", "tax", "taxation"} & set(synonyms)
-
-
-def test_one_click_fetches_the_model_and_a_slider_moves_through_senses(
-    fetched, demo, visit, tmp_path
-):
-    environment = os.environ | {"FIRTH_DOWNLOADS": str(tmp_path)}
-    with running("explore", demo.path, env=environment) as (_, url):
-        app = visit(url).open("duty", tokens=60)
-        names = app.page.locator(".cluster-name")
-        expect(app.page.get_by_text("These are patterns of phrasing")).to_be_visible()
-        assert not list(tmp_path.iterdir())
-
-        app.page.get_by_role("button", name="Fetch the sense model (134 MB)").click()
-        slider = app.page.get_by_role("slider", name="Number of senses")
-        expect(slider).to_be_visible()
-        expected = firth.study(demo, "duty", tokens=60).cloud().clusters
-        expect(names).to_have_text(
-            [f"{n}. {name}" for n, name in expected.select("cluster", "name").rows()]
-        )
-
-        slider.press("Home")
-        expect(app.page.get_by_role("heading", name="1 sense")).to_be_visible()
-        slider.press("ArrowRight")
-        expect(app.page.get_by_role("heading", name="2 senses")).to_be_visible()
-        app.settle().tab("Trust")
-        expect(app.page.get_by_text("2 senses")).to_be_visible()
