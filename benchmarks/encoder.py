@@ -1,4 +1,4 @@
-"""The sense model, once trained, beside `transformers` on PyTorch, with the same base, layers and lines.
+"""The trained sense model beside `transformers` on PyTorch, with the same base and lines.
 
 python benchmarks/encoder.py [LINES]
 """
