@@ -16,7 +16,7 @@ from firth.numeric.arrays import Floats, Ints, unit_rows
 REACH = 40
 _FEWEST_OF_A_FORM = 5
 _YARDSTICK = 100  # tokens, evenly spread over the corpus
-_SHARES_OF_THE_YARDSTICK = (0.6, 0.5, 0.4)
+_SHARES_OF_THE_YARDSTICK = (0.5, 0.4, 0.33)  # chosen with bert-base-uncased, on eleven words
 
 
 @dataclass(frozen=True)
