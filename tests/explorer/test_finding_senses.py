@@ -33,3 +33,4 @@ def test_one_click_fetches_the_model_and_a_slider_moves_through_senses(own_banks
         app.page.get_by_role("combobox").first.fill("otter")
         app.page.keyboard.press("Enter")
         expect(app.page.get_by_role("heading", name="1 sense")).to_be_visible()
+        app.settle()

@@ -25,7 +25,8 @@ def test_typing_a_word_shows_its_clusters(app, study):
     for card, cluster in zip(cards.all(), study.cloud().clusters.rows(named=True), strict=True):
         expect(card).to_contain_text(f"{cluster['name']}{cluster['size']} tokens")
         if cluster["cluster"]:
-            expect(card).to_contain_text(cluster["type"])
+            # They are all of one type, which therefore tells nothing.
+            expect(card).not_to_contain_text(cluster["type"])
             assert card.locator("mark").count() > 0
             assert f"{cluster['cluster']}. {cluster['name'].split(',')[0]}" in written
     assert "×9" in written

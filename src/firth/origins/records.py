@@ -104,11 +104,11 @@ class Provenance:
         """For a function whose command makes this result on the way to its own."""
         return Source(*self._typed(), self._sentences(), self.corpus, self.settings, self._before())
 
-    def saved_as(self, file: str) -> Source:
+    def saved_as(self, name: str) -> Source:
         """For a command that reads this result from a file, which its own command then writes."""
         words = command_for(self.function)
-        words[words.index("-o") + 1] = file
-        return Source([file], before=[*self._before(), [*words, *self._arguments()]])
+        words[words.index("-o") + 1] = name
+        return Source([name], before=[*self._before(), [*words, *self._arguments()]])
 
     def _before(self) -> list[Sequence[str]]:
         sources = filter(None, (self.source, *self.files.values()))

@@ -193,8 +193,7 @@ def test_a_transformer_gives_the_recommended_cloud_and_is_read_once(
     cloud, alone = study.cloud(), study.cloud("transformer")
     assert cloud.levels and alone.levels is None
     # It is the centred one that is compared with the grid.
-    assert alone.distances.mean() == pytest.approx(1, abs=0.1)
-    assert cloud.distances.mean() < 0.5
+    assert alone.distances.max() > 1 > cloud.distances.max()
     first, second = cloud.tokens["id"][:2]
     parts = cloud.explain(first, second)
     assert "(the transformer)" in alone.explain(first, second)["word"]

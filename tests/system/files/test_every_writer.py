@@ -19,6 +19,7 @@ SOURCE = Path(firth.__file__).parent
 OWN_PACKAGES = ("system", "corpus")
 # Other functions that write outside `saving`, and why the user's files are safe from them.
 EXCUSED = {
+    "cli.written_help.": "is run by `make generated`, and writes a file of the source",
     "dictionaries.wordnets._prepare": "writes in the folder of its download",
     "encoders.graph.write_graph": "writes in the folder of its download",
     "encoders.subwords.write_vocabulary": "writes in the folder of its download",
