@@ -1,5 +1,6 @@
 """From a cloud's geometry to its clusters: HDBSCAN's, or groups or senses with patterns inside."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -38,8 +39,9 @@ class Clusters(NamedTuple):
 
 
 def find_clusters(
-    embedding: Embedding, geometry: Geometry, clustering: Clustering, in_names: Bools
+    embedding: Embedding, geometry: Geometry, clustering: Clustering, in_names: Callable[[], Bools]
 ) -> Clusters:
+    """`in_names` is asked only for senses, so that a count model's cloud does not pay for it."""
     tokens = embedding.placed
     min_points = clustering.fewest(len(tokens))
     labels, probability, eps, core = hdbscan(geometry.tree(min_points), min_points)
@@ -47,7 +49,7 @@ def find_clusters(
     if clustering.finds_senses and embedding.cuts:
         vectors, phrasing = embedding.token_vectors(tokens), embedding.phrasing
         level, seed, rows = clustering.method, clustering.seed, phrasing.placed
-        labels, levels = find_senses(vectors, in_names, embedding.cuts, level, seed)
+        labels, levels = find_senses(vectors, in_names(), embedding.cuts, level, seed)
         if len(rows):
             phrases = geometry_of(phrasing, rows, seed)
             patterns[rows] = _find_patterns(phrases, labels[rows], min_points)

@@ -75,7 +75,7 @@ def analyse(
     _require_tokens(name, len(tokens), selection.reasons)
     geometry = geometry_of(embedding, tokens, seed)
     min_points = clustering.fewest(len(tokens))
-    found = find_clusters(embedding, geometry, clustering, describer.in_names)
+    found = find_clusters(embedding, geometry, clustering, lambda: describer.in_names)
     labels, twins = found.labels, geometry.twins()
 
     layout = project(geometry, projection)

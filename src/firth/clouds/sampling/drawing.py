@@ -82,6 +82,7 @@ def draw(population: Population, size: int | None, seed: int) -> Draw:
     order = _in_turns(_lowest(lots, np.flatnonzero(is_first), needed), row_of)
     order = order if strata is None else _in_turns(order, strata.codes[rows])
     drawn = order[:size]
+    stratum_of = strata.codes[rows[is_first]] if strata else np.zeros(row_of[-1] + 1, np.int64)
     chosen = places[np.sort(drawn)]
     return Draw(
         *target.facts(places, chosen),
@@ -89,18 +90,15 @@ def draw(population: Population, size: int | None, seed: int) -> Draw:
         lines=target.lines(chosen),
         places=chosen,
         pool=places[np.sort(order[:POOL])],
-        weights=_weights(rows, np.sort(drawn), strata),
+        weights=_weights(row_of, np.sort(drawn), stratum_of),
         draw_order=np.argsort(np.argsort(drawn)),
     )
 
 
-def _weights(rows: Ints, drawn: Ints, strata: Groups | None) -> Floats:
-    """Return the inverse of each drawn token's chance, given the document of `rows` of each."""
-    _, document_of, sizes = np.unique(rows, return_inverse=True, return_counts=True)
-    documents = document_of[drawn]
+def _weights(document_of: Ints, drawn: Ints, stratum_of: Ints) -> Floats:
+    """Return the inverse of each drawn token's chance. Documents are numbered without gaps."""
+    sizes, documents = np.bincount(document_of), document_of[drawn]
     weights = sizes[documents] / np.bincount(documents)[documents]
-    stratum_of = np.zeros(len(sizes), np.int64)
-    stratum_of[document_of] = strata.codes[rows] if strata else 0
     for stratum in np.unique(stratum_of[documents]):
         inside, held = stratum_of[documents] == stratum, sizes[stratum_of == stratum]
         if inside.sum() < len(held):

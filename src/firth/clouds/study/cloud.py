@@ -75,7 +75,7 @@ class Cloud(Varying, InNotebook):
         levels = self._analysis.used["levels"]
         self.levels = Levels(**levels) if levels else None
         self._dictionary = stages.dictionary if self.levels else None
-        matched = self._definitions().filter(status=MATCHED).select("cluster", "definition")
+        matched = self._definitions.filter(status=MATCHED).select("cluster", "definition")
         self.clusters = self._analysis.clusters.join(
             matched, on="cluster", how="left", maintain_order="left"
         ).select(*_LEADING, pl.exclude(_LEADING))
@@ -104,13 +104,14 @@ class Cloud(Varying, InNotebook):
 
         The status is matched, also used, not in the dictionary, or not in the sample.
         """
-        if (table := self._definitions()).is_empty():
+        if not self.has_definitions:
             raise SettingError(
                 "Definitions need Firth's sense model and a dictionary. Give your own as "
                 "`dictionary`, or fetch WordNet with `firth download dictionary`."
             )
-        return table
+        return self._definitions
 
+    @cached_property
     def _definitions(self) -> pl.DataFrame:
         if self._dictionary is None:
             return pl.DataFrame(schema=COLUMNS)
@@ -118,7 +119,7 @@ class Cloud(Varying, InNotebook):
 
     @property
     def has_definitions(self) -> bool:
-        return not self._definitions().is_empty()
+        return not self._definitions.is_empty()
 
     @property
     def origin(self) -> Provenance:
