@@ -98,6 +98,9 @@ class DerivedResults:
 class _Nowhere(DerivedResults):
     """For results that are not worth keeping."""
 
+    def within(self, kind: str, settings: Mapping[str, object]) -> DerivedResults:
+        return self
+
     def read[Value](self, kind: str, shape: type[Value], settings: Mapping[str, object]) -> None:
         return None
 
