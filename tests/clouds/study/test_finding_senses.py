@@ -9,6 +9,9 @@ from made_up import TOPICS, sentence
 from numpy.testing import assert_allclose
 
 import firth
+from firth.clouds.models.model_set import RECOMMENDED
+from firth.clouds.study.settings import Settings
+from firth.clouds.study.stages import Stages
 from firth.errors import DownloadError, SettingError
 
 pytestmark = pytest.mark.usefixtures("encoder")
@@ -117,6 +120,25 @@ def test_names_and_expressions_are_set_apart(corpus_of):
     ]
     assert clusters["name"].to_list()[1:] == ["expression: “bank angle”", "name: West Bank"]
     assert firth.study(corpus, "West").cloud().clusters["kind"].to_list() == ["sense"]
+
+
+def test_a_few_titles_are_apart_only_if_the_word_means_something_else_there(corpus_of):
+    def kinds(topic):
+        text = f"{lines_about('river', 100)} {lines_about(topic, 4, 'West Bank')}"
+        corpus = corpus_of(text.replace("west bank", "West Bank"))
+        return firth.study(corpus, "bank").cloud().clusters["kind"].to_list()
+
+    assert kinds("river") == ["sense"]
+    assert kinds("flight") == ["sense", "name"]
+
+
+def test_a_study_that_is_not_stored_writes_nothing_in_the_working_folder(
+    own_banks, tmp_path_factory, monkeypatch
+):
+    monkeypatch.chdir(folder := tmp_path_factory.mktemp("working"))
+    stages = Stages(own_banks, Settings(words=("bank",), tokens=20), stored=False)
+    assert len(stages.analysis(RECOMMENDED).tokens) == 20
+    assert list(folder.iterdir()) == []
 
 
 def test_a_dictionary_shows_what_matches_and_what_either_lacks(own_banks, run, tmp_path):

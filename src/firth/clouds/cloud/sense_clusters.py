@@ -7,10 +7,12 @@ import numpy as np
 from firth.encoders.sense_encoders import Cuts
 from firth.numeric.arrays import Bools, Floats, Ints, unit_rows
 from firth.numeric.resampling import sum_by
-from firth.numeric.sense_tree import SenseTree, fewest_of
+from firth.numeric.sense_tree import SenseTree
 
 LEVELS = ("coarse", "senses", "fine")  # in the order of `Cuts`
 MOST_STEPS = 16
+# Any word turns up in a few titles. So few are left to the tree, which parts them if they differ.
+_FEWEST_IN_NAMES, _SHARE_IN_NAMES = 5, 0.05
 _SOFTNESS = 0.05  # a sense that is so much further away is 1/e as likely
 
 
@@ -43,7 +45,7 @@ def find_senses(
     vectors: Floats, in_names: Bools, cuts: Cuts, level: str | int, seed: int
 ) -> SenseClusters:
     """Tokens `in_names` form a last cluster of their own, if there are enough on both sides."""
-    fewest = fewest_of(len(vectors))
+    fewest = max(_FEWEST_IN_NAMES, _SHARE_IN_NAMES * len(vectors))
     is_apart = in_names & (fewest <= in_names.sum() <= len(vectors) - fewest)
     tree = SenseTree.of(vectors[~is_apart], seed)
     leaves = len(tree.joins) + 1
