@@ -89,7 +89,7 @@ def test_a_word_in_the_other_chinese_script_is_suggested(corpus_of):
 
 
 def test_examples_do_not_read_alike():
-    from firth.clouds.describe.description import unlike_lines
+    from firth.clouds.describe.examples import unlike_lines
 
     census = "The 2010 United States Census reported that {} had a population of"
     lines = pl.Series([census.format("Davis"), census.format("Napa"), "She left for the States"])

@@ -1,16 +1,12 @@
-"""Which tokens stand in proper names, and which sentences make good examples."""
+"""Which tokens stand in proper names, to judge by their capitals."""
 
 import numpy as np
-import polars as pl
 
 from firth.clouds.context.contexts import Contexts
 from firth.clouds.context.occurrences import Occurrences
-from firth.corpus.query.lines import one_line
-from firth.numeric.arrays import Bools, Floats, Ints
+from firth.numeric.arrays import Bools, Ints
 
 _ALWAYS = 0.9  # a word with a capital so often is a name itself, or a German noun
-_SHORTEST, _LONGEST = 8, 30  # tokens in a good example
-_MOST_QUOTED = 60  # tokens on each side
 
 
 def in_proper_names(contexts: Contexts) -> Bools:
@@ -42,25 +38,6 @@ def in_proper_names(contexts: Contexts) -> Bools:
 def written_with_capital(found: Occurrences) -> Bools:
     """Whether each token has a capital that its place in the sentence does not explain."""
     return _kinds(found, found.first)[0] & _is_inner(found, found.first)
-
-
-def awkwardness(found: Occurrences) -> Floats:
-    """Return 0 for a token in a sentence of handy length, and up to 1 for one far from it."""
-    start, stop = found.stream.sentence_around(found.first)
-    lengths = stop - start
-    return np.clip(np.maximum(1 - lengths / _SHORTEST, lengths / _LONGEST - 1), 0, 1)
-
-
-def sentences_of(found: Occurrences) -> pl.Series:
-    """Return each token's sentence, with the token in brackets. A very long one is cut."""
-    stream, first, last = found.stream, found.first, found.last
-    start, stop = stream.sentence_around(first)[0], stream.sentence_around(last)[1] - 1
-    low, high = np.maximum(start, first - _MOST_QUOTED), np.minimum(stop, last + _MOST_QUOTED)
-    edges = [stream.spans_at(at)[k // 2] for k, at in enumerate((low, first, last, high))]
-    left, target, right = (stream.texts_between(*edges[k : k + 2]) for k in range(3))
-    before, after = (pl.Series(np.where(cut, "…", "")) for cut in (low > start, high < stop))
-    whole = before + left + "[" + target + "]" + right + after
-    return pl.select(sentence=one_line(pl.lit(whole))).to_series()
 
 
 def _kinds(found: Occurrences, positions: Ints) -> tuple[Bools, Bools]:

@@ -17,8 +17,8 @@ from firth.clouds.cloud.geometry import (
 )
 from firth.clouds.cloud.sense_clusters import centres_of
 from firth.clouds.context.contexts import Selection
-from firth.clouds.context.spelling import awkwardness
 from firth.clouds.describe.description import Describer, cluster_name
+from firth.clouds.describe.examples import awkwardness
 from firth.clouds.describe.sense_names import PATTERN, name_senses
 from firth.clouds.describe.typology import HAIL_COPIES, Shape, cloud_type
 from firth.clouds.models.embedding import Embedding

@@ -18,7 +18,6 @@ MOST_NAME_WORDS = 5
 _SIGNIFICANT = 6.63  # G² at p = 0.01
 _SENTENCE_REACH = 10
 _FIXED = 0.8  # of a cluster has an expression, and of its tokens are in the cluster
-_RUN_BYTES, _MOST_SHARED = 12, 0.15
 # Phrases around the target, as slices of two words, the target and two words. Longest first.
 _PHRASES = (slice(1, 4), slice(0, 3), slice(2, 5), slice(1, 3), slice(2, 4))
 
@@ -28,20 +27,6 @@ def cluster_name(phrase: str | None, words: list[str]) -> str:
     in_phrase = (phrase or "").lower().split()
     others = [word for word in words if word.lower() not in in_phrase]
     return ", ".join([f"“{phrase}”"] * bool(phrase) + others) or "no word stands out"
-
-
-def unlike_lines(lines: pl.Series, count: int) -> list[int]:
-    """Choose the first lines that share little with an earlier choice, and others if need be."""
-    chosen, passed, seen = list[int](), list[int](), set[bytes]()
-    for number, line in enumerate(lines.str.to_lowercase().cast(pl.Binary).to_list()):
-        # Runs of bytes, since not every language has spaces.
-        runs = {line[at : at + _RUN_BYTES] for at in range(len(line) - _RUN_BYTES + 1)}
-        if len(chosen) < count and len(runs & seen) <= _MOST_SHARED * len(runs):
-            chosen.append(number)
-            seen |= runs
-        else:
-            passed.append(number)
-    return (chosen + passed)[:count]
 
 
 def word_scores(tokens: Ints, columns: Ints, words: Ints, labels: Ints) -> pl.DataFrame:

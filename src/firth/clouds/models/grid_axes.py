@@ -31,15 +31,13 @@ def one_of(*choices: object) -> Check:
     return check
 
 
-def number_or(words: Sequence[str], most: int) -> Check:
+def number_or(words: Sequence[str], most: int, *, least: int = 1) -> Check:
     def check(name: str, value: Any) -> object:
         for word in words:
             if str(value).lower() == word.lower():
                 return word
         number = int(value) if isinstance(value, str) and value.isdecimal() else value
-        return require_whole(
-            f"Unless it is {' or '.join(words)}, a value of {name}", number, 1, most
-        )
+        return require_whole(f"Unless it is {' or '.join(words)}, {name}", number, least, most)
 
     return check
 

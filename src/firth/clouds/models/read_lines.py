@@ -6,9 +6,8 @@ from itertools import count
 from typing import NamedTuple
 
 import numpy as np
-import polars as pl
 
-from firth.corpus.query.lines import one_line
+from firth.corpus.query.lines import spaced_lines
 from firth.corpus.store.derived import DerivedResults
 from firth.corpus.store.stream import TokenStream
 from firth.encoders.word_pieces import Line
@@ -23,15 +22,7 @@ class _Lot(NamedTuple):
 
 
 def lines_of(stream: TokenStream, first: Ints, last: Ints, reach: int) -> list[Line]:
-    low, high = stream.document_around(first)
-    cuts = (
-        stream.spans_at(np.maximum(first - reach, low))[0],
-        stream.spans_at(first)[0],
-        stream.spans_at(last)[1],
-        stream.spans_at(np.minimum(last + reach, high - 1))[1],
-    )
-    parts = {str(k): stream.texts_between(*cuts[k : k + 2]) for k in range(3)}
-    return pl.DataFrame(parts).select(one_line(pl.all())).rows()
+    return spaced_lines(stream, first, last, reach).rows()
 
 
 def read_once(

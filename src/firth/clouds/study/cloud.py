@@ -13,9 +13,9 @@ from firth.clouds.cloud.sense_clusters import Levels
 from firth.clouds.cloud.separation import separation_table
 from firth.clouds.context.background import Background
 from firth.clouds.context.marking import Marks, marks
-from firth.clouds.context.spelling import sentences_of
 from firth.clouds.describe.definitions import COLUMNS, MATCHED
-from firth.clouds.describe.description import relevant_words, unlike_lines
+from firth.clouds.describe.description import relevant_words
+from firth.clouds.describe.examples import sentences_of, unlike_lines
 from firth.clouds.describe.explanation import explain_membership, explain_pair
 from firth.clouds.describe.trust import Stability, stability_tables
 from firth.clouds.describe.typology import model_label

@@ -14,6 +14,7 @@ from firth.clouds.cloud.clustering import PLAIN, Clustering
 from firth.clouds.cloud.geometry import Projection
 from firth.clouds.cloud.sense_clusters import LEVELS
 from firth.clouds.models.grid import Grid
+from firth.clouds.models.grid_axes import number_or
 from firth.clouds.models.model import Model
 from firth.clouds.models.readers import AUTO, NONE, require_runnable
 from firth.clouds.sampling.drawing import FEWEST_TOKENS
@@ -67,15 +68,6 @@ def _layer(name: str, value: object) -> object:
     if value == "tag" or not isinstance(value, str):
         require_choice(name, value, STUDY_LAYERS)
     return value
-
-
-def _clusters(name: str, value: object) -> str | int:
-    if str(value).lower() in CLUSTERINGS:
-        return str(value).lower()
-    number = int(value) if isinstance(value, str) and value.isdecimal() else value
-    return require_whole(
-        f"Unless it is {' or '.join(CLUSTERINGS)}, {name}", number, 2, MOST_ASKED_GROUPS
-    )
 
 
 SampleSize = Annotated[
@@ -169,7 +161,7 @@ class Settings:
         Option(
             "Fewer senses (coarse), more (fine), a number of them, a handful of groups, or "
             "hdbscan. With auto, the thesis's models have HDBSCAN and other count models groups.",
-            check=_clusters,
+            check=number_or(CLUSTERINGS, MOST_ASKED_GROUPS, least=2),
             metavar="auto|coarse|fine|groups|hdbscan|N",
             label="Clusters",
             names={choice: str(choice) for choice in (*CLUSTERINGS, *range(2, 13))},

@@ -41,17 +41,31 @@ def cut_lines(
     last: Ints | None = None,
 ) -> pl.DataFrame:
     """Return up to `width` tokens on each side, on one line; by default within the document."""
-    first, stop = within or stream.document_around(positions)
-    starts, ends = stream.spans_at(positions)
-    last, ends = (positions, ends) if last is None else (last, stream.spans_at(last)[1])
-    outer_starts = stream.spans_at(np.maximum(positions - width, first))[0]
-    outer_ends = stream.spans_at(np.minimum(last + width, stop - 1))[1]
-    edges = np.column_stack([outer_starts, starts, ends, outer_ends])
+    last = positions if last is None else last
+    return spaced_lines(stream, positions, last, width, within).select(pl.all().str.strip_chars())
+
+
+def spaced_lines(
+    stream: TokenStream,
+    first: Ints,
+    last: Ints,
+    width: int,
+    within: tuple[Ints, Ints] | None = None,
+) -> pl.DataFrame:
+    """As `cut_lines`, but left and right keep the spaces that join them to the target."""
+    start, stop = within or stream.document_around(first)
+    edges = np.column_stack(
+        [
+            stream.spans_at(np.maximum(first - width, start))[0],
+            stream.spans_at(first)[0],
+            stream.spans_at(last)[1],
+            stream.spans_at(np.minimum(last + width, stop - 1))[1],
+        ]
+    )
     texts = stream.texts_between(edges[:, :-1].ravel(), edges[:, 1:].ravel())
     # Most text needs none of the replacing, which is slower than looking.
     if texts.str.contains(_UNEVEN).any():
         texts = pl.select(one_line(pl.lit(texts))).to_series()
-    texts = texts.str.strip_chars()
     return pl.DataFrame(
         {name: texts.gather_every(3, k) for k, name in enumerate(LINE_COLUMNS[1:4])}
     )
