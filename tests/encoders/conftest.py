@@ -42,25 +42,25 @@ def random_adapter(layers):
 def tiny_model(tmp_path_factory):
     """Make a base of four layers, of which the adapter runs three."""
 
-    def make():
+    def make(kind="bert"):
         import torch
         from transformers import AutoConfig, AutoModel
 
         torch.manual_seed(0)
         sizes = {"hidden_size": WIDTH, "intermediate_size": WIDE, "num_attention_heads": 2}
-        config = AutoConfig.for_model("bert", vocab_size=20, num_hidden_layers=4, **sizes)
+        config = AutoConfig.for_model(kind, vocab_size=20, num_hidden_layers=4, **sizes)
         base = AutoModel.from_config(config).eval().requires_grad_(False)
         for name, values in base.named_parameters():
             # Larger than at the start of training, so that biases and attention matter.
-            values.normal_("Norm.weight" in name, 0.1)
-        folder = tmp_path_factory.mktemp("bert")
+            values.normal_("Norm.weight" in name, 1 if "relative" in name else 0.1)
+        folder = tmp_path_factory.mktemp(kind)
         base.save_pretrained(folder)
         tokenizer = word_piece_tokenizer()
         tokenizer.enable_padding(length=128)  # as in the real files
         tokenizer.enable_truncation(128)
         tokenizer.save(str(folder / "tokenizer.json"))
         tensors, adapter = random_adapter(3), tmp_path_factory.mktemp("own") / "tiny.safetensors"
-        facts = {"base": "tiny", "layers": "3", "reach": "12", "cuts": "0.35,0.25,0.15"}
+        facts = {"base": f"tiny-{kind}", "layers": "3", "reach": "12", "cuts": "0.35,0.25,0.15"}
         save_file(tensors, adapter, facts)
         return SimpleNamespace(
             base=base,

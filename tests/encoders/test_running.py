@@ -68,15 +68,16 @@ def random_lines(count):
     return [(words() + " ", draw.choice(["bank", "banks"]), " " + words()) for _ in range(count)]
 
 
-def test_vectors_are_those_of_transformers(tiny_model):
-    tiny = tiny_model()
+@pytest.mark.parametrize("kind", ["bert", "mpnet"])
+def test_vectors_are_those_of_transformers(tiny_model, kind):
+    tiny = tiny_model(kind)
     expected = by_transformers(tiny, [case[1:] for case in CASES])
     assert_allclose(model_of(tiny, exact=True).read(LINES), expected, atol=1e-5)
     assert (model_of(tiny).read(LINES) * expected).sum(axis=1).min() > 0.999
 
 
 def test_one_pass_gives_any_number_of_spans_for_each_line(tiny_model):
-    tiny = tiny_model()
+    tiny = tiny_model("mpnet")
     texts = {"river banks flood": [(1, 2), (2, 4), (4, 5)], "mud loan mud bank": [(3, 5)]}
     ids = [tiny.tokenizer.encode(text).ids for text in texts]
     cases = [(text, list(range(*span))) for text, spans in texts.items() for span in spans]

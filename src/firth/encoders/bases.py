@@ -26,6 +26,23 @@ _BASES = {
             ),
         },
     ),
+    "sentence-transformers/all-mpnet-base-v2": (
+        "e8c3b32edf5434bc2275fc9bab85f82640a19130",
+        {
+            "config.json": (
+                "d46a3e04ded82bba22528424480697d394eeda6a27484e08c5bb2bdf5906cfa0",
+                571,
+            ),
+            "tokenizer.json": (
+                "b8be2c30ba5dd723a6d5ee26d013da103d5408d92ddcb23747622f9e48f1d842",
+                466_021,
+            ),
+            "model.safetensors": (
+                "78c0197b6159d92658e319bc1d72e4c73a9a03dd03815e70e555c5ef05615658",
+                437_971_872,
+            ),
+        },
+    ),
     "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2": (
         "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
         {

@@ -57,18 +57,25 @@ class _Graph:
         length = self._node("Shape", "embedded", start=1, end=2)
         positions = self._node("Slice", weights.positions(MOST_SUBWORDS), [0], length, [0])
         states = self._norm(weights.first_norm(), "embedded", positions)
+        bias = top_bias = ""
+        if (table := weights.attention_bias(MOST_SUBWORDS)) is not None:
+            lengths = self._node("Concat", length, length, axis=0)
+            square = self._node("Slice", table, [0, 0], lengths, [1, 2])
+            bias = self._node("Unsqueeze", square, [0])
+            rows = self._node("Gather", square, "places", axis=1)
+            top_bias = self._node("Transpose", rows, perm=[1, 0, 2, 3])
         for layer in range(weights.layers - 1):
-            states = self._layer(layer, states, states)
+            states = self._layer(layer, states, states, bias)
         wanted = self._node(
             "GatherND", states, self._node("Unsqueeze", "places", [2]), batch_dims=1
         )
-        states = self._layer(weights.layers - 1, wanted, states)
+        states = self._layer(weights.layers - 1, wanted, states, top_bias)
         head = weights.head()
         self._node("Add", self._node("MatMul", states, head.weight.T), head.bias)
         self._model.graph.node[-1].output[0] = "vectors"
         return self._model
 
-    def _layer(self, layer: int, wanted: str, states: str) -> str:
+    def _layer(self, layer: int, wanted: str, states: str, bias: str) -> str:
         """Return the next states of the `wanted` pieces, which attend to all `states`."""
 
         def part(name: str) -> Affine:
@@ -81,6 +88,8 @@ class _Graph:
             self._product(states, key),
             self._product(states, value),
             np.concatenate([query.bias, key.bias, value.bias]),
+            "",
+            bias,
             num_heads=self._weights.heads,
             domain=_FUSED,
         )

@@ -1,4 +1,4 @@
-"""A BERT's weights with an adapter merged in, under the adapter's names."""
+"""A base model's weights with an adapter merged in, under names that all bases share."""
 
 import json
 from dataclasses import dataclass
@@ -9,14 +9,28 @@ from safetensors import safe_open
 
 from firth.numeric.arrays import Floats
 
-_PARTS = {
-    **{part: f"attention.self.{part}" for part in ("query", "key", "value")},
-    "attention_out": "attention.output.dense",
-    "attention_norm": "attention.output.LayerNorm",
+_FEED_FORWARD = {
     "up": "intermediate.dense",
     "down": "output.dense",
     "output_norm": "output.LayerNorm",
 }
+_PARTS = {
+    "bert": {
+        **{part: f"attention.self.{part}" for part in ("query", "key", "value")},
+        "attention_out": "attention.output.dense",
+        "attention_norm": "attention.output.LayerNorm",
+        **_FEED_FORWARD,
+    },
+    "mpnet": {
+        **{part: f"attention.attn.{part[0]}" for part in ("query", "key", "value")},
+        "attention_out": "attention.attn.o",
+        "attention_norm": "attention.LayerNorm",
+        **_FEED_FORWARD,
+    },
+}
+# MPNet numbers its positions from just after the id of its padding.
+_MPNET_FIRST_POSITION = 2
+_MPNET_FARTHEST = 128
 
 
 @dataclass(frozen=True)
@@ -32,6 +46,7 @@ class Weights:
 
     def __init__(self, folder: Path, adapter: Path) -> None:
         config = json.loads((folder / "config.json").read_bytes())
+        self._kind: str = config["model_type"]
         self._base = safe_open(folder / "model.safetensors", "numpy")
         self._adapter = safe_open(adapter, "numpy")
         self._adapted = set(self._adapter.keys())
@@ -42,7 +57,7 @@ class Weights:
 
     def part(self, layer: int, name: str) -> Affine:
         """The adapter may leave out any tensor, and the base's then stands."""
-        base = self._of_base(f"encoder.layer.{layer}.{_PARTS[name]}")
+        base = self._of_base(f"encoder.layer.{layer}.{_PARTS[self._kind][name]}")
         own = {
             end: self._of_adapter(key)
             for end in ("a", "b", "weight", "bias")
@@ -60,7 +75,25 @@ class Weights:
     def positions(self, most: int) -> Floats:
         """Return what is added to a piece's embedding at each place in a line."""
         table = self._base.get_tensor("embeddings.position_embeddings.weight")
+        if self._kind == "mpnet":
+            return table[_MPNET_FIRST_POSITION:][:most]
         return table[:most] + self._base.get_tensor("embeddings.token_type_embeddings.weight")[0]
+
+    def attention_bias(self, most: int) -> Floats | None:
+        """Return MPNet's leaning of each head, from each place to each other."""
+        if self._kind != "mpnet":
+            return None
+        table = self._base.get_tensor("encoder.relative_attention_bias.weight")
+        # Each direction has half the rows: half of those for a distance each, the rest for
+        # distances that grow geometrically.
+        side, exact = len(table) // 2, len(table) // 4
+        ahead = np.arange(most) - np.arange(most)[:, None]
+        distance = np.abs(ahead)
+        growth = np.log2(np.maximum(distance, exact) / exact) / np.log2(_MPNET_FARTHEST / exact)
+        far = np.minimum(exact + (growth * (side - exact)).astype(int), side - 1)
+        return table[np.where(distance < exact, distance, far) + side * (ahead > 0)].transpose(
+            2, 0, 1
+        )
 
     def _of_base(self, name: str) -> Affine:
         return Affine(*(self._base.get_tensor(f"{name}.{end}") for end in ("weight", "bias")))
