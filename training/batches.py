@@ -6,10 +6,10 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from network import Batch
+from network import LENGTH, Batch
 from tokenizers import Tokenizer
 
-ROWS, LENGTH = 8, 128
+ROWS = 8
 _TEXTS_A_BLOCK = 50_000
 
 

@@ -5,28 +5,27 @@ from pathlib import Path
 import numpy as np
 import torch
 from batches import pack
-from material import Material
+from material import RARITY, Material
 from network import Batch, Network, Shape
 from torch import Tensor
 from torch.nn import functional
 
-RATE, WARM_UP = 2e-3, 0.05
+WARM_UP = 0.05
 SHARPNESS = 16  # cosines are multiplied by it before a softmax
-RARITY = 0.3  # a token weighs its sense's frequency to the minus this power
 OTHER_LEMMAS = 0.3  # the weight of the softmax over all the senses of a batch
 RELATIVES = 0.5  # how far a definition leans toward those of related senses
 _MOST_SENSES, _NONE = 64, -1
 _LONGEST_DEFINITION = 90  # characters
 
 
-def definition_vectors(base: Path, layers: int, material: Material, dimensions: int) -> Tensor:
+def definition_vectors(base: Path, material: Material, dimensions: int) -> Tensor:
     """Read each definition with a sentence encoder, on the main axes of all the definitions."""
     texts = [
         f"{', '.join(sense.words[:2])}: {sense.definition[:_LONGEST_DEFINITION]}"
         for sense in material.senses
     ]
     marks = np.array([(number, 0, len(text)) for number, text in enumerate(texts)])
-    network = Network(base, Shape(layers, 0, 0, 1))
+    network = Network(base, Shape(0, 0, 1))
     with torch.no_grad():
         vectors = torch.cat([network.pooled(batch) for batch in pack(base, texts, marks)])
     vectors = functional.normalize(vectors, dim=1)
@@ -69,10 +68,10 @@ class Objective:
         return (losses * self._weights[marks]).sum() / self._weights[marks].sum()
 
 
-def learn(network: Network, batches: list[Batch], objective: Objective) -> None:
+def learn(network: Network, batches: list[Batch], objective: Objective, rate: float) -> None:
     """Go once through the batches, whose lines are in random order."""
     steps, recent = len(batches), list[float]()
-    optimiser = torch.optim.AdamW(network.parameters(), RATE, betas=(0.9, 0.98), fused=True)
+    optimiser = torch.optim.AdamW(network.parameters(), rate, betas=(0.9, 0.98), fused=True)
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimiser, lambda step: min((step + 1) / (WARM_UP * steps), 1 - step / steps)
     )

@@ -1,28 +1,18 @@
-"""A frozen BERT encoder with a low-rank adapter on its top layers, in PyTorch.
+"""A frozen BERT or MPNet with a low-rank adapter on its top layers, in PyTorch.
 
 Lines are packed side by side into rows of equal length, so little time goes to padding.
 """
 
-import json
 from pathlib import Path
 from typing import NamedTuple
 
 import torch
-from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
 
-# The adapter's name for each part of a layer, and BERT's.
-_PARTS = {
-    "query": "attention.self.query",
-    "key": "attention.self.key",
-    "value": "attention.self.value",
-    "attention_out": "attention.output.dense",
-    "up": "intermediate.dense",
-    "down": "output.dense",
-    "attention_norm": "attention.output.LayerNorm",
-    "output_norm": "output.LayerNorm",
-}
+from firth.encoders.weights import Affine, BaseWeights
+
+LENGTH = 128  # of a row
 
 
 class Batch(NamedTuple):
@@ -35,48 +25,53 @@ class Batch(NamedTuple):
 
 
 class Shape(NamedTuple):
-    layers: int  # so many of the base's run
-    adapted: int  # and so many of those, from the top, are trained
+    adapted: int  # so many layers, from the top, are trained
     rank: int
     dimensions: int
 
 
 class Network(nn.Module):
-    def __init__(self, base: Path, shape: Shape) -> None:
+    def __init__(self, folder: Path, shape: Shape) -> None:
         super().__init__()
-        config = json.loads((base / "config.json").read_text("utf-8"))
-        self._base = load_file(base / "model.safetensors", str(torch.get_default_device()))
-        self._heads, self._epsilon = config["num_attention_heads"], config["layer_norm_eps"]
-        self._layers, self.adapter = range(shape.layers), nn.ParameterDict()
-        for layer in self._layers[shape.layers - shape.adapted :]:
-            for part, name in _PARTS.items():
-                rows, *columns = self._base[f"encoder.layer.{layer}.{name}.weight"].shape
-                self.adapter[f"{layer}/{part}/bias"] = torch.zeros(rows)
-                if columns:
-                    lots = torch.randn(shape.rank, *columns)
-                    self.adapter[f"{layer}/{part}/a"] = lots / columns[0] ** 0.5
-                    self.adapter[f"{layer}/{part}/b"] = torch.zeros(rows, shape.rank)
-                else:
-                    self.adapter[f"{layer}/{part}/weight"] = torch.zeros(rows)
-        self.head = nn.Linear(config["hidden_size"], shape.dimensions)
+        base = BaseWeights(folder)
+        self.layers, self._heads, self._epsilon = base.layers, base.heads, base.epsilon
+        self._words = torch.as_tensor(base.embeddings())
+        self._places = torch.as_tensor(base.positions(LENGTH))
+        self._first_norm = _tensors(base.first_norm())
+        bias = base.attention_bias(LENGTH)
+        self._attention_bias = torch.as_tensor(0.0 if bias is None else bias)
+        self._parts = {
+            (layer, part): _tensors(base.part(layer, part))
+            for layer in range(base.layers)
+            for part in base.parts
+        }
+        self.adapter = nn.ParameterDict()
+        for (layer, part), frozen in self._parts.items():
+            rows, *columns = frozen["weight"].shape
+            if layer < base.layers - shape.adapted:
+                continue
+            self.adapter[f"{layer}/{part}/bias"] = torch.zeros(rows)
+            if columns:
+                lots = torch.randn(shape.rank, *columns)
+                self.adapter[f"{layer}/{part}/a"] = lots / columns[0] ** 0.5
+                self.adapter[f"{layer}/{part}/b"] = torch.zeros(rows, shape.rank)
+            else:
+                self.adapter[f"{layer}/{part}/weight"] = torch.zeros(rows)
+        self.head = nn.Linear(base.width, shape.dimensions)
 
     def forward(self, batch: Batch) -> Tensor:
         """Return a unit vector for each mark."""
         return functional.normalize(self.head(self.pooled(batch)), dim=1)
 
     def pooled(self, batch: Batch) -> Tensor:
-        words, places, segments, scale, shift = (
-            self._base[f"embeddings.{name}"]
-            for name in (
-                *(f"{kind}_embeddings.weight" for kind in ("word", "position", "token_type")),
-                *("LayerNorm.weight", "LayerNorm.bias"),
-            )
+        states = self._words[batch.pieces] + self._places[batch.positions]
+        states = functional.layer_norm(
+            states, states.shape[-1:], **self._first_norm, eps=self._epsilon
         )
-        states = words[batch.pieces] + places[batch.positions] + segments[0]
-        states = functional.layer_norm(states, scale.shape, scale, shift, self._epsilon)
         together = batch.lines[:, None, :, None] == batch.lines[:, None, None, :]
-        for layer in self._layers:
-            states = self._layer(layer, states, together)
+        bias = torch.where(together, self._attention_bias, -torch.inf)
+        for layer in range(self.layers):
+            states = self._layer(layer, states, bias)
         return functional.embedding_bag(batch.members, states.flatten(0, 1), batch.offsets)
 
     def tensors(self) -> dict[str, Tensor]:
@@ -85,9 +80,9 @@ class Network(nn.Module):
         named |= {f"layers.{name.replace('/', '.')}": value for name, value in self.adapter.items()}
         return {name: value.detach().half().cpu() for name, value in named.items()}
 
-    def _layer(self, layer: int, states: Tensor, together: Tensor) -> Tensor:
+    def _layer(self, layer: int, states: Tensor, bias: Tensor) -> Tensor:
         def weight(part: str, kind: str) -> Tensor:
-            frozen = self._base[f"encoder.layer.{layer}.{_PARTS[part]}.{kind}"]
+            frozen = self._parts[layer, part][kind]
             change = self.adapter.get(f"{layer}/{part}/{kind}")
             return frozen if change is None else frozen + change
 
@@ -104,7 +99,11 @@ class Network(nn.Module):
             linear(part, states).unflatten(2, (self._heads, -1)).transpose(1, 2)
             for part in ("query", "key", "value")
         )
-        attended = functional.scaled_dot_product_attention(query, key, value, together)
+        attended = functional.scaled_dot_product_attention(query, key, value, bias)
         joined = linear("attention_out", attended.transpose(1, 2).flatten(2))
         states = norm("attention_norm", states + joined)
         return norm("output_norm", states + linear("down", functional.gelu(linear("up", states))))
+
+
+def _tensors(part: Affine) -> dict[str, Tensor]:
+    return {"weight": torch.as_tensor(part.weight), "bias": torch.as_tensor(part.bias)}

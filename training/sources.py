@@ -1,7 +1,8 @@
-"""Reading SemCor and WordNet, as NLTK distributes them, into lines with their senses."""
+"""Reading SemCor and wordnets, as NLTK distributes them, into lines with their senses."""
 
 import random
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
@@ -13,9 +14,12 @@ from lxml import etree
 from material import Material, Sense
 from nltk.corpus import wordnet
 
-PACKAGES = ("wordnet", "omw-1.4", "semcor")
-# SemCor labels several words a line, and these only one, so they teach less for their cost.
-_EXAMPLES_TAKEN, _DEFINITIONS_TAKEN = 0.5, 0.15
+PACKAGES = ("wordnet", "omw-1.4", "extended_omw", "semcor")
+# Those of the multilingual base's languages for which Wiktionary links 9,000 words to WordNet.
+_LANGUAGES = """arb bul cat ces cmn deu ell fin fra hbs hun ita jpn kor nld pol por ron rus spa swe
+tur"""
+_TRANSLATIONS = 5  # of each SemCor sentence
+_FEWEST_TRANSLATED = 3  # words in it
 _MOST_WORDS = 64
 _CLINGS_LEFT = re.compile(r"[,.;:!?)%]+|'[a-z]{0,2}|n't|''")
 _QUOTES = {"``": '"', "''": '"'}
@@ -28,39 +32,48 @@ class Word(NamedTuple):
     text: str
     lemma: str = ""
     sense: Synset = None
+    language: str = "eng"
 
 
-def gather(semcor: Path, seed: int) -> Material:
+Line = tuple[str, list[Word]]  # its source, and its words
+
+
+def gather(corpora: Path, seed: int) -> Material:
     """Only the senses that SemCor attests take part."""
-    chance, lines = random.Random(seed), list(_semcor(semcor))
-    attested = sorted({word.sense for line in lines for word in line if _is_labelled(word)})
-    lines += _wordnet(attested, chance)
-    chance.shuffle(lines)
+    chance, semcor = random.Random(seed), list(_semcor(corpora / "semcor"))
+    attested = sorted({word.sense for line in semcor for word in line if _is_labelled(word)})
+    dictionaries = [_dictionary(corpora, language, attested) for language in _LANGUAGES.split()]
+    lines = [("semcor", words) for words in semcor]
+    lines += [*_wordnet(attested), *_translated(semcor, dictionaries, chance)]
 
     numbers = {synset: number for number, synset in enumerate(attested)}
-    lemmas: dict[tuple[str, str], int] = {}
-    texts, marks = [], []
-    for line in lines:
+    rivals: dict[tuple[str, str, str], dict[int, None]] = defaultdict(dict)
+    english = [Word(word, word, synset) for synset in attested for word in _words(synset)]
+    foreign = [word for entries in dictionaries for words in entries.values() for word in words]
+    for word in english + foreign:
+        rivals[_headword(word)][numbers[word.sense]] = None
+    lemmas = {headword: number for number, headword in enumerate(rivals)}
+
+    texts, sources, marks = [], [], []
+    for source, words in lines:
         text, found = "", []
-        for word in line[:_MOST_WORDS]:
+        for word in words[:_MOST_WORDS]:
             text += " " * bool(text and not _CLINGS_LEFT.fullmatch(word.text))
             start, text = len(text), text + _QUOTES.get(word.text, word.text)
-            if _is_labelled(word) and word.sense in numbers:
-                lemma = lemmas.setdefault((word.lemma.lower(), _pos(word.sense)), len(lemmas))
-                found.append((len(texts), start, len(text), numbers[word.sense], lemma))
+            if word.sense in numbers and _is_labelled(word) and _headword(word) in lemmas:
+                labels = numbers[word.sense], lemmas[_headword(word)]
+                found.append((len(texts), start, len(text), *labels))
         if found:
             marks += found
             texts.append(text)
+            sources.append(source)
 
-    def numbered(synsets: list[Synset]) -> list[int]:
-        return sorted({numbers[synset] for synset in synsets if synset in numbers})
+    def sense(synset: Synset) -> Sense:
+        related = {numbers[other] for other in _relatives(synset) if other in numbers}
+        return Sense(_words(synset), synset.definition(), sorted(related))
 
-    senses = [Sense(_words(s), s.definition(), numbered(_relatives(s))) for s in attested]
-    rivals = [
-        numbered([found.synset() for found in wordnet.lemmas(lemma.replace(" ", "_"), pos)])
-        for lemma, pos in lemmas
-    ]
-    return Material(senses, rivals, texts, np.array(marks))
+    of_lemmas = [list(senses) for senses in rivals.values()]
+    return Material(list(map(sense, attested)), of_lemmas, texts, sources, np.array(marks))
 
 
 def _semcor(folder: Path) -> Iterator[list[Word]]:
@@ -79,22 +92,51 @@ def _semcor(folder: Path) -> Iterator[list[Word]]:
             yield words
 
 
-def _wordnet(synsets: list[Synset], chance: random.Random) -> Iterator[list[Word]]:
+def _wordnet(synsets: list[Synset]) -> Iterator[Line]:
     """Examples; and definitions and words alone, which are to name the senses that are found."""
     for synset in synsets:
         words = _words(synset)
         for example in synset.examples():
-            if chance.random() < _EXAMPLES_TAKEN:
-                yield [_in_example(text, words, synset) for text in _TOKEN.findall(example)]
+            yield "examples", [_in_example(text, words, synset) for text in _TOKEN.findall(example)]
         definition = [Word(text) for text in _TOKEN.findall(f": {synset.definition()}")]
-        for word in words:
-            is_ambiguous = len(wordnet.lemmas(word, _pos(synset))) > 1
-            if " " not in word and chance.random() < _DEFINITIONS_TAKEN * (
-                1 if is_ambiguous else 0.3
-            ):
-                yield [Word(word, word, synset), *definition]
+        for word in filter(str.isalpha, words):
+            yield "definitions", [Word(word, word, synset), *definition]
     for word in sorted(filter(str.isalpha, set(wordnet.all_lemma_names()))):
-        yield [Word(word, word, max(wordnet.lemmas(word), key=lambda one: one.count()).synset())]
+        usual = max(wordnet.lemmas(word), key=lambda lemma: lemma.count())
+        yield "words", [Word(word, word, usual.synset())]
+
+
+def _dictionary(corpora: Path, language: str, synsets: list[Synset]) -> dict[Synset, list[Word]]:
+    by_offset = {f"{synset.offset():08}-{_pos(synset)}": synset for synset in synsets}
+    path = corpora / "extended_omw" / "wikt" / f"wn-wikt-{language}.tab"
+    entries = defaultdict(list)
+    for row in path.read_text("utf-8").splitlines():
+        offset, kind, text = [*row.split("\t"), "", ""][:3]
+        if kind.endswith("lemma") and offset in by_offset:
+            entries[by_offset[offset]].append(Word(text, text, by_offset[offset], language))
+    return dict(entries)
+
+
+def _translated(
+    semcor: list[list[Word]], dictionaries: list[dict[Synset, list[Word]]], chance: random.Random
+) -> Iterator[Line]:
+    """SemCor with its labelled words put into another language, each by its sense."""
+    for entries in dictionaries:
+        for words in entries.values():
+            yield from (("translated words", [word]) for word in words if " " not in word.text)
+    for sentence in semcor:
+        senses = [word.sense if _is_labelled(word) else None for word in sentence]
+        for entries in chance.sample(dictionaries, _TRANSLATIONS):
+            if sum(sense in entries for sense in senses) >= _FEWEST_TRANSLATED:
+                words = [
+                    chance.choice(entries.get(sense) or [Word(word.text)])
+                    for word, sense in zip(sentence, senses, strict=True)
+                ]
+                yield "translated", words
+
+
+def _headword(word: Word) -> tuple[str, str, str]:
+    return word.lemma.lower(), _pos(word.sense), word.language
 
 
 def _in_example(text: str, words: list[str], synset: Synset) -> Word:

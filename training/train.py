@@ -12,6 +12,7 @@ from typing import NamedTuple
 import nltk
 import torch
 from batches import pack
+from drawing import drawn
 from huggingface_hub import snapshot_download
 from learning import Objective, definition_vectors, learn
 from network import Network, Shape
@@ -19,22 +20,34 @@ from safetensors.torch import save_file
 from sources import PACKAGES, gather
 
 ADAPTERS = Path(__file__).parents[1] / "src" / "firth" / "encoders" / "adapters"
-SHAPE = Shape(layers=12, adapted=6, rank=32, dimensions=256)
-DEFINER, DEFINER_LAYERS = "sentence-transformers/all-MiniLM-L6-v2", 6
+SHAPE = Shape(adapted=6, rank=32, dimensions=256)
+DEFINER = "sentence-transformers/all-MiniLM-L6-v2"
 SEED = 0
 
 
 class Plan(NamedTuple):
     base: str
-    steps: int | None  # or else once through the lines
+    pieces: dict[str, int]  # how much to take from each source
+    rate: float
     reach: int
     cuts: tuple[float, float, float]  # coarse, usual and fine
 
 
 PLANS = {
-    "english": Plan("sentence-transformers/all-MiniLM-L12-v2", None, 20, (0.2, 0.12, 0.08)),
+    "english": Plan(
+        base="sentence-transformers/all-mpnet-base-v2",
+        pieces={"semcor": 335_000, "examples": 110_000, "definitions": 15_000, "words": 10_000},
+        rate=1e-3,
+        reach=20,
+        cuts=(0.2, 0.12, 0.08),
+    ),
     "multilingual": Plan(
-        "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", 600, 20, (0.28, 0.19, 0.11)
+        base="sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+        pieces={"semcor": 250_000, "examples": 130_000, "definitions": 30_000, "words": 15_000}
+        | {"translated": 450_000, "translated words": 40_000},
+        rate=2e-3,
+        reach=20,
+        cuts=(0.28, 0.19, 0.11),
     ),
 }
 
@@ -44,26 +57,26 @@ def fetched(name: str) -> Path:
     return Path(snapshot_download(name, allow_patterns=files))
 
 
-def semcor_folder(data: Path) -> Path:
+def corpora_folder(data: Path) -> Path:
     nltk.data.path.insert(0, str(data))
     for package in PACKAGES:
         if not (data / "corpora" / package).is_dir():
             nltk.download(package, str(data), raise_on_error=True)
             shutil.unpack_archive(data / "corpora" / f"{package}.zip", data / "corpora")
-    return data / "corpora" / "semcor"
+    return data / "corpora"
 
 
 def main(data: Path, output: Path, most_steps: int | None) -> None:
     torch.set_default_device(torch.accelerator.current_accelerator(check_available=True) or "cpu")
-    material = gather(semcor_folder(data), SEED)
-    definitions = definition_vectors(fetched(DEFINER), DEFINER_LAYERS, material, SHAPE.dimensions)
+    material = gather(corpora_folder(data), SEED)
+    definitions = definition_vectors(fetched(DEFINER), material, SHAPE.dimensions)
     output.mkdir(exist_ok=True)
     for name, plan in PLANS.items():
         torch.manual_seed(SEED)
-        base = fetched(plan.base)
-        network, batches = Network(base, SHAPE), pack(base, material.texts, material.marks)
-        learn(network, batches[: most_steps or plan.steps], Objective(material, definitions))
-        facts = {"base": plan.base, "layers": str(SHAPE.layers), "reach": str(plan.reach)}
+        base, lines = fetched(plan.base), drawn(material, plan.pieces, SEED)
+        network, batches = Network(base, SHAPE), pack(base, lines.texts, lines.marks)
+        learn(network, batches[:most_steps], Objective(lines, definitions), plan.rate)
+        facts = {"base": plan.base, "layers": str(network.layers), "reach": str(plan.reach)}
         facts["cuts"] = ",".join(map(str, plan.cuts))
         save_file(network.tensors(), output / f"{name}.safetensors", facts)
 

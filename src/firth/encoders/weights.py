@@ -41,33 +41,24 @@ class Affine:
     bias: Floats
 
 
-class Weights:
+class BaseWeights:
     """Reads each tensor when it is asked for, so that the whole model is never in memory."""
 
-    def __init__(self, folder: Path, adapter: Path) -> None:
+    def __init__(self, folder: Path) -> None:
         config = json.loads((folder / "config.json").read_bytes())
         self._kind: str = config["model_type"]
         self._base = safe_open(folder / "model.safetensors", "numpy")
-        self._adapter = safe_open(adapter, "numpy")
-        self._adapted = set(self._adapter.keys())
-        self.layers = int(self._adapter.metadata()["layers"])
+        self.parts = tuple(_PARTS[self._kind])
+        self.layers: int = config["num_hidden_layers"]
         self.width: int = config["hidden_size"]
         self.heads: int = config["num_attention_heads"]
         self.epsilon: float = config["layer_norm_eps"]
 
     def part(self, layer: int, name: str) -> Affine:
-        """The adapter may leave out any tensor, and the base's then stands."""
-        base = self._of_base(f"encoder.layer.{layer}.{_PARTS[self._kind][name]}")
-        own = {
-            end: self._of_adapter(key)
-            for end in ("a", "b", "weight", "bias")
-            if (key := f"layers.{layer}.{name}.{end}") in self._adapted
-        }
-        change = own["b"] @ own["a"] if "a" in own else own.get("weight", 0)
-        return Affine(base.weight + change, base.bias + own.get("bias", 0))
+        return self._of_base(f"encoder.layer.{layer}.{_PARTS[self._kind][name]}")
 
-    def head(self) -> Affine:
-        return Affine(self._of_adapter("head.weight"), self._of_adapter("head.bias"))
+    def embeddings(self) -> Floats:
+        return self._base.get_tensor("embeddings.word_embeddings.weight")
 
     def first_norm(self) -> Affine:
         return self._of_base("embeddings.LayerNorm")
@@ -97,6 +88,28 @@ class Weights:
 
     def _of_base(self, name: str) -> Affine:
         return Affine(*(self._base.get_tensor(f"{name}.{end}") for end in ("weight", "bias")))
+
+
+class Weights(BaseWeights):
+    def __init__(self, folder: Path, adapter: Path) -> None:
+        super().__init__(folder)
+        self._adapter = safe_open(adapter, "numpy")
+        self._adapted = set(self._adapter.keys())
+        self.layers = int(self._adapter.metadata()["layers"])
+
+    def part(self, layer: int, name: str) -> Affine:
+        """The adapter may leave out any tensor, and the base's then stands."""
+        base = super().part(layer, name)
+        own = {
+            end: self._of_adapter(key)
+            for end in ("a", "b", "weight", "bias")
+            if (key := f"layers.{layer}.{name}.{end}") in self._adapted
+        }
+        change = own["b"] @ own["a"] if "a" in own else own.get("weight", 0)
+        return Affine(base.weight + change, base.bias + own.get("bias", 0))
+
+    def head(self) -> Affine:
+        return Affine(self._of_adapter("head.weight"), self._of_adapter("head.bias"))
 
     def _of_adapter(self, name: str) -> Floats:
         return self._adapter.get_tensor(name).astype(np.float32)
