@@ -36,17 +36,17 @@ SPANISH = {
     "oír+pasar": ("oír", "pasar"),
     "blanco+viejo": ("blanco", "viejo"),
 }
-# Drawn by lot from each corpus's frequent words with one sense in WordNet, adverbs and the names of
-# places and people aside. None of them chose a setting.
+# Drawn by lot from each corpus's frequent content words with one sense in WordNet, adverbs and
+# names aside. None of them chose a setting.
 ONE_SENSE = {
     "demo": """
-        Attorney Medicare November October administrative consular consumer controversy
-        cooperate courage deem enormous friendship opportunity patriotic pending percent
-        ratification successful supervision
+        achieve additional beneficial bipartisan considerable deserve enable fiscal insurrection
+        knowledge naval postal propriety punishment respective sufficient tribunal unemployment
+        urgent usefulness
     """,
     "large": """
-        Oscar Shah artist cargo cattle concept deer diagnosis entity household illegal
-        indigenous insulin literacy mainland monarchy ongoing poet poverty random
+        anniversary arbitrary architect atmospheric autumn biography calcium campus detect excellent
+        geometry mainstream obvious peninsula prince professor prototype subset tourist valley
     """,
 }
 LAYER = "merged"
