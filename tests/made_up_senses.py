@@ -37,6 +37,10 @@ class MadeUpEncoder:
         vectors = np.array([self._vector(*line) for line in lines], np.float32)
         return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 
+    def read_together(self, lines):
+        near = [(" ".join(a.split()[-4:]), word, " ".join(b.split()[:4])) for a, word, b in lines]
+        return self.read(near)
+
     def _vector(self, left, target, right):
         text = target if target.lower() in TOPIC_OF else f"{left} {right}"
         topics = [TOPIC_OF[word] for word in re.findall(r"\w+", text.lower()) if word in TOPIC_OF]

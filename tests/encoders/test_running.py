@@ -150,3 +150,14 @@ def test_a_folder_that_cannot_be_written_still_serves(tiny_model, monkeypatch):
     monkeypatch.setattr(running, "replacing", refuse)
     assert_allclose(np.linalg.norm(model_of(tiny).read(LINES), axis=1), 1, atol=1e-6)
     assert not list(tiny.folder.glob("prepared-*"))
+
+
+def test_the_words_of_one_text_are_read_in_one_pass(tiny, monkeypatch):
+    model, passes = model_of(tiny), []
+    lines = [("", "river", " banks flood"), *LINES[:2], ("river banks ", "flood", ""), LINES[4]]
+    alone, read_spans = model.read(lines), model.read_spans
+    monkeypatch.setattr(
+        model, "read_spans", lambda ids, spans: passes.extend(ids) or read_spans(ids, spans)
+    )
+    assert_allclose(model.read_together(lines), alone, atol=1e-5)
+    assert len(passes) == 3

@@ -54,6 +54,19 @@ class RunningModel:
                 task.advance(len(rows))
         return vectors
 
+    def read_together(self, lines: Sequence[Line]) -> Floats:
+        """As `read`, with one pass for all the lines that are the same text."""
+        split, rows_of = self._splitter.split(lines), dict[tuple[int, ...], list[int]]()
+        for row, pieces in enumerate(split):
+            rows_of.setdefault(tuple(pieces.ids), []).append(row)
+        vectors = np.empty((len(lines), self._dimensions), np.float32)
+        for length, texts in groupby(sorted(rows_of, key=len), len):
+            for batch in batched(texts, _PIECES_A_BATCH // length, strict=False):
+                spans = [[split[row].target for row in rows_of[ids]] for ids in batch]
+                rows = [row for ids in batch for row in rows_of[ids]]
+                vectors[rows] = self.read_spans(list(map(list, batch)), spans)
+        return vectors
+
     def read_spans(self, ids: Sequence[list[int]], spans: Sequence[Sequence[Span]]) -> Floats:
         """Return a unit vector for each span of each line, in order. The lines are equally long."""
         wanted = [[place for span in own for place in range(*span)] for own in spans]

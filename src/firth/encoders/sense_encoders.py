@@ -60,6 +60,13 @@ class SenseEncoder:
 
     def read(self, lines: Sequence[Line]) -> Floats:
         """Return a float32 unit vector for each line's target. This never fetches the base."""
+        return self._running().read(lines)
+
+    def read_together(self, lines: Sequence[Line]) -> Floats:
+        """As `read`, on one thread, with one pass for all the targets that share a text."""
+        return self._running().read_together(lines)
+
+    def _running(self) -> RunningModel:
         if not self.download.is_present:
             raise DownloadError(
                 f"The sense model's base, {self.base}, is not on this computer. "
@@ -70,7 +77,7 @@ class SenseEncoder:
                 from firth.encoders.running import RunningModel
 
                 self._model = RunningModel(self.download.folder, self._adapter, self.version)
-        return self._model.read(lines)
+        return self._model
 
 
 def encoder_for(language: str) -> SenseEncoder | None:
