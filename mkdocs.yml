@@ -27,6 +27,7 @@ nav:
       - explorer.md
       - studies.md
       - senses.md
+      - change.md
       - statistics.md
       - vectors.md
       - documents.md

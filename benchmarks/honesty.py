@@ -133,8 +133,9 @@ def intervals(trial: Trial) -> None:
 
 
 def shares(trial: Trial) -> None:
-    """A use's true share in a random period is its share in the whole sample."""
-    truth = pl.col("tokens").sum().over("cluster") / pl.col("tokens").sum()
+    """A use's true share in a random period is its share in all of them."""
+    tokens = pl.col("share") * pl.col("occurrences")
+    truth = tokens.sum().over("cluster") / tokens.sum()
     covers = truth.is_between("low", "high").alias("covers")
     for copies, corpus in trial.both.items():
         clouds = [

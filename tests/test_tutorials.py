@@ -51,7 +51,11 @@ def test_a_model_of_your_own(follow, demo):
 
 def test_the_uses_of_a_word(follow, demo):
     names, printed = follow("occurrences")
-    assert "“the Soviet Union”" in printed and "labor" in printed and "use: year < " in printed
+    assert (
+        "“the Soviet Union”" in printed
+        and "labor" in printed
+        and re.search("score +q +kind", printed)
+    )
     shares = names["senses"].shares().filter(sense="USSR")
     assert shares.sort("share")["group"][-1] == "1950–1999"
     assert all(Path(name).stat().st_size for name in ("union.pdf", "change.pdf", "senses.xlsx"))

@@ -6,6 +6,7 @@ from .clouds.study.many_words import study_words as study_words
 from .clouds.study.ranking import rank_words as rank_words
 from .clouds.study.study import Study as Study
 from .clouds.study.studying import study as study
+from .corpus.combining import combine as combine
 from .corpus.corpus import Corpus as Corpus
 from .corpus.corpus import load as load
 from .corpus.labels.listing import labels as labels

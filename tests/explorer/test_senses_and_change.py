@@ -95,14 +95,24 @@ def test_what_follows_from_labels(served, own_banks, tmp_path):
 def test_the_plot_of_shares_selects_tokens(app, study):
     app.open(page="change").field("Groups").select_option("topic")
     shares = study.cloud().shares("topic")
-    plot = app.settle().plot("Shares")
-    highest = min(plot.dots(), key=lambda dot: float(dot["cy"]))
-    plot.click((float(highest["cx"]), float(highest["cy"])))
-    app.expect_selected(shares["tokens"].max())
+    app.settle().plot("Shares")
+    surface = app.page.locator('[data-regions="9"]')
+    for tokens in shares.filter(cluster=1)["tokens"]:
+        surface.press("ArrowRight")
+        surface.press("Enter")
+        assert app.settle().page.locator(".short .lines").count() == bool(tokens)
+        if tokens:
+            app.expect_selected(tokens)
+    assert len(app.tab("Tokens").table()) > 10
+    assert {row["group"] for row in app.tab("Before and after").table()} > {"the rest"}
+    app.tab("Shares").field("Groups").select_option("year")
+    app.field("Period").fill("abc")
+    app.field("Period").press("Enter")
+    expect(app.page.get_by_text("Period takes a number above 0")).to_be_visible()
     app.field("Groups").select_option("(conditions)")
     app.field("Conditions").fill("topic = 'river'; topic = 'money'")
     app.field("Conditions").press("Enter")
-    expect(app.page.locator(".score")).to_contain_text("The uses differ")
+    expect(app.page.locator(".score")).to_contain_text("“bank” gained the use")
     app.button("Sample evenly").click()
     expect(app.page.locator(".study-bar")).to_contain_text("160 of 160 tokens")
 
@@ -135,6 +145,18 @@ def test_ranking_leads_to_a_cloud(app):
     app.page.keyboard.press("Escape")
     app.button("bank").click()
     expect(app.settle().page.get_by_role("heading", name="bank")).to_be_visible()
+
+
+def test_a_row_of_a_ranking_opens_with_the_same_figures(app):
+    app.open(None, page="rank", form='{"by": "year", "words": "bank"}')
+    row = app.settle().table()[0]
+    app.button("bank").click()
+    expect(app.page.locator(".study-bar")).to_contain_text("120 of 251 tokens")
+    said = app.page.locator(".score")
+    expect(said).to_contain_text(row["summary"])
+    assert float(re.findall(r"p = (.*)\.", said.inner_text())[0]) == pytest.approx(
+        float(row["p"]), abs=0.006
+    )
 
 
 def test_a_link_alone_loads_no_transformer(app, tmp_path):

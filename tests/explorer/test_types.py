@@ -31,7 +31,7 @@ def test_the_committed_types_of_the_page_are_those_of_the_server():
         ("explain", {**BANK, "model": "x", "ids": ["a", 2]}, "each of ids must be text, not 2"),
         ("sample", {"options": {"words": ["bank"], "seed": "1"}}, "seed must be a whole number"),
         ("report", {"tool": "neighbours", "arguments": {"word": "bank"}}, "space is missing"),
-        ("rank", {"words": 1.5, "by": None}, "words must be a list or a whole number, not 1.5"),
+        ("rank", {"words": 1.5, "by": None}, "words must be a list or a whole number"),
         ("relevance", {**BANK, "model": "x", "thresholds": {"both": 1}}, "both must be true or"),
     ],
 )

@@ -131,6 +131,6 @@ def test_a_clouds_paragraph_follows_its_options(banks, options, told, untold):
 
 def test_a_changes_paragraph_gives_the_cut_and_the_test(banks):
     text = repr(firth.provenance(firth.study(banks, "bank", tokens=30).cloud().change()))
-    for part in ("year < 1930 and year >= 1930", "median", "999 permutations", "numpy"):
+    for part in ("year < 19", "cuts, that which parted", "999 permutations", "numpy"):
         assert part in text
     assert banks.manifest.fingerprint in text

@@ -72,10 +72,10 @@ export const GLOSSARY = {
   "adjusted Rand":
     "Whether two sets of labels divide the tokens alike, whatever their names: 1 if they do.",
   interval: "Where the value would probably lie with other documents of the same kind.",
-  divergence:
-    "How differently two groups share out their tokens over the uses: from 0 to 1 (Jensen-Shannon).",
+  "change score":
+    "How much the uses changed, beyond chance and the drift of ordinary words: about 0 to 1.",
+  excess: "How much the uses differ between two groups, beyond what chance gives.",
   distance: "The mean cosine distance between a token of one group and a token of the other.",
-  excess: "How much further apart tokens are between two groups than within them.",
   p: "How often chance alone would give so large a difference; under 0.05 is the usual bar.",
   q: "The share of chance findings to expect among all the words that do at least this well.",
   clarity: "How much more the tokens form groups than shuffled contexts do: from 0 to 1.",

@@ -5,7 +5,7 @@ import os
 from annotationlib import Format
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import cached_property, partial, wraps
+from functools import cached_property, lru_cache, partial, wraps
 from pathlib import Path
 from typing import Any, Concatenate, NamedTuple
 
@@ -21,7 +21,7 @@ from firth.corpus.store.saved_studies import SavedStudies
 from firth.corpus.store.shard import Shard, shard_folder
 from firth.corpus.store.stream import TokenStream
 from firth.corpus.store.vocabulary import LAYERS, Layer, NumberedWords, count_words, number_words
-from firth.errors import SettingError, require_choice
+from firth.errors import SettingError, StoreError, require_choice
 from firth.language.normalization import normalize
 from firth.language.tokenized import NO_HEAD, NO_TAGGER
 from firth.numeric.arrays import Bools, Ints
@@ -45,6 +45,15 @@ def load(path: str | os.PathLike[str]) -> Corpus:
     if corpus.manifest.format_version == 1:
         with suppress(OSError):  # on a read-only disk, they are read where they are
             SavedStudies(corpus.path).take_from_derived()
+    return corpus
+
+
+@lru_cache(maxsize=1)
+def reopened(path: Path, fingerprint: str) -> Corpus:
+    """For a worker, which is sent a corpus's path in place of the corpus."""
+    corpus = load(path)
+    if corpus.manifest.fingerprint != fingerprint:
+        raise StoreError(f"{path} was rebuilt meanwhile. Open it again.")
     return corpus
 
 

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from firth.explorer.offline import PageQuestions
+from firth.explorer.questions.change import ChangeQuestions
 from firth.explorer.questions.clouds import CloudQuestions
 from firth.explorer.questions.corpus import CorpusQuestions
 from firth.explorer.questions.reports import ReportQuestions
@@ -20,6 +21,7 @@ class Service(NamedTuple):
     reports: ReportQuestions
     clouds: CloudQuestions
     senses: SenseQuestions
+    change: ChangeQuestions
     page: PageQuestions
 
 
@@ -32,5 +34,6 @@ def service_for(studies: OpenStudies, given_vectors: WordVectors | None = None) 
         reports=ReportQuestions(corpus.tools | vectors.tools),
         clouds=CloudQuestions(studies),
         senses=SenseQuestions(studies),
+        change=ChangeQuestions(studies),
         page=PageQuestions(studies),
     )

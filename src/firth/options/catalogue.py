@@ -41,6 +41,7 @@ COMMANDS = {
         "add",
         "corpus:add",
     ),
+    "combine": Command("Make one corpus of several, to compare them.", runner="corpus:combine"),
     "info": Command(
         "Show what a corpus holds.", runner="corpus:info", repeats={"labels": "--labels"}
     ),

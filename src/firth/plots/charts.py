@@ -36,6 +36,19 @@ class Lines(NamedTuple):
         return "group" in self.table and not self.table["group"].str.contains(r"^-?\d").all()
 
 
+class Panels(NamedTuple):
+    """A small chart for each series. `table` has series, group, value, low and high.
+
+    With start and end, the groups lie on an axis of time; `sampled` is a group's n.
+    """
+
+    title: str
+    table: pl.DataFrame
+    up: str
+    across: str = ""
+    note: str = ""
+
+
 class Points(NamedTuple):
     """`table` has label, kind, x and y, the most important first, and for documents their id.
 
@@ -71,7 +84,7 @@ class Tree(NamedTuple):
     note: str = ""
 
 
-Chart = Lines | Points | Bars | Tree
+Chart = Lines | Panels | Points | Bars | Tree
 
 
 def chart_of(frame: pl.DataFrame) -> Chart:

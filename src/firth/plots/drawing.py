@@ -8,9 +8,10 @@ import numpy as np
 import polars as pl
 
 from firth.errors import SettingError
-from firth.plots.charts import UNSURE, Bars, Chart, Lines, Points, Tree, chart_of
+from firth.plots.charts import UNSURE, Bars, Chart, Lines, Panels, Points, Tree, chart_of
 from firth.plots.figures import drawing
 from firth.plots.palette import COLOURS, NOISE, cluster_style
+from firth.plots.panels import draw_panel
 from firth.system.files import forcing, made_from
 
 if TYPE_CHECKING:
@@ -54,16 +55,19 @@ def _draw(chart: Chart, path: str | os.PathLike[str] | None, title: str) -> "Fig
         chart.note,
         *(t for c in columns for t in c.drop_nulls().unique()),
     ]
-    has_panels = isinstance(chart, Bars) and "group" in chart.table
-    panels = chart.table.partition_by("group") if has_panels else [chart.table]
-    across = len(panels) if len(panels) <= 3 else max(3, round((len(panels) / 1.5) ** 0.5))
+    key = {Bars: "group", Panels: "series"}.get(type(chart), "")
+    has_panels = key in chart.table
+    panels = chart.table.partition_by(key) if has_panels else [chart.table]
+    widest = 2 if isinstance(chart, Panels) else 3
+    across = min(len(panels), max(widest, round((len(panels) / 1.5) ** 0.5)))
     down = -(-len(panels) // across)
     width, height = _size(chart, max(map(len, panels)), across, down)
     with drawing(width, height, texts, path) as figure:
         figure.set_layout_engine("constrained")
         heading = textwrap.fill(title, int(width * 8.5))
         figure.suptitle(heading, x=0.01, ha="left", fontsize=13, fontweight="bold")
-        draw: Any = {Lines: _lines, Points: _points, Bars: _bars, Tree: _tree}[type(chart)]
+        draws: Any = {Lines: _lines, Points: _points, Bars: _bars, Tree: _tree, Panels: draw_panel}
+        draw = draws[type(chart)]
         caption = figure.supxlabel(
             textwrap.fill(chart.note, int(width * 16)) or " ", x=0.01, ha="left", fontsize=7.5
         )
@@ -71,7 +75,7 @@ def _draw(chart: Chart, path: str | os.PathLike[str] | None, title: str) -> "Fig
             axes = figure.add_subplot(down, across, number + 1, ylabel=getattr(chart, "up", ""))
             axes.set_xlabel(chart.across * (number + across >= len(panels)))
             if has_panels:
-                axes.set_title(textwrap.fill(panel["group"][0], 26), loc="left", fontsize=9)
+                axes.set_title(textwrap.fill(panel[key][0], 78 // widest), loc="left", fontsize=9)
                 axes.locator_params(axis="x", nbins=3)
             axes.spines[["top", "right"]].set_visible(False)
             axes.spines[["left", "bottom"]].set(color=_RULE, linewidth=0.6)
@@ -85,6 +89,8 @@ def _size(chart: Chart, rows: int, across: int, down: int) -> tuple[float, float
     keyed = [chart.table[name].n_unique() for name in ("series", "kind") if name in chart.table]
     more_keys = max(max(keyed, default=1) - 1, 0) // _KEY_ROWS
     width = max(_WIDTH, _PANEL_WIDTH * across) + _KEY_WIDTH * more_keys
+    if isinstance(chart, Panels):
+        return width, 1.0 + 1.9 * down
     if not isinstance(chart, Bars | Tree):
         return width, 5.0
     return width, min(max(0.6 + down * (0.7 + _ROW_HEIGHT * rows), 2.5), 60)

@@ -19,7 +19,7 @@ _client: ContextVar[Any] = ContextVar("client", default=None)
 
 @contextmanager
 def on_cluster(scheduler: Any) -> Iterator[None]:
-    """Within this block, building, counting and `study_words` run on Dask workers.
+    """Within this block, building, counting, `study_words` and rankings by change run on Dask.
 
     `scheduler` is an address, or a `distributed.Client`; with None, all stays on this computer.
 

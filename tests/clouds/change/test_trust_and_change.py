@@ -8,6 +8,7 @@ from scipy.spatial.distance import jensenshannon
 from scipy.stats import binomtest, false_discovery_control
 
 import firth
+from firth.clouds.change.drift import Drift
 from firth.corpus.metadata.groups import groups_of, two_groups
 from firth.errors import SettingError, TooFewTokensError
 from firth.numeric.intervals import share_intervals
@@ -84,11 +85,10 @@ def test_shares_and_scores_equal_their_definitions(changing):
         .to_series()
         .all()
     )
-    change = cloud.change("year")
+    change = cloud.change(["year < 1950", "year >= 1950"])
     assert change[:2] == ("year < 1950", "year >= 1950")
     assert change.divergence == pytest.approx(jensenshannon(*counts, base=2) ** 2)
-    assert change.distance == pytest.approx(cloud.distances[late][:, ~late].mean(), abs=1e-6)
-    assert change.p == 0.001
+    assert change.p < 0.001 and change.score == change.excess - change.drift
 
 
 def test_intervals_allow_for_documents():
@@ -119,15 +119,16 @@ def test_the_changed_word_ranks_first(changing):
     assert false_discovery_rates(p) == pytest.approx(false_discovery_control(p))
 
 
-def test_tokens_of_one_document_do_not_count_as_separate_evidence(tmp_path):
+def test_tokens_of_one_document_do_not_count_as_separate_evidence(tmp_path, monkeypatch):
     """Each document has one topic. Shuffling tokens would find a change in most random splits."""
+    monkeypatch.setattr("firth.clouds.change.comparing.drift_between", lambda *_: Drift())
     chance = random.Random(1)
     rows = [
         {"text": d["text"], **{f"s{k}": chance.random() for k in range(100)}}
         for d in bank_documents()
     ]
     cloud = firth.study(build(rows, tmp_path), "bank").cloud()
-    p = np.array([cloud.change(f"s{k}").p for k in range(100)])
+    p = np.array([cloud.change(f"s{k} < 0.5").p for k in range(100)])
     assert (p < 0.05).mean() <= 0.1 and 0.4 < p.mean() < 0.6
 
 
@@ -176,7 +177,7 @@ def test_the_commands(changing, run, tmp_path):
     )
     assert status == 0 and "1950–1999" in out and "p = 0.001" in err
     assert run("change", changing.path, "bank", "--by", "year", "-o", "a.svg")[0] == 0
-    assert "1980–1999" in (tmp_path / "a.svg").read_text(encoding="utf-8")
+    assert "n=" in (tmp_path / "a.svg").read_text(encoding="utf-8")
     assert "1980–1999" in run("change", changing.path, "bank")[1]
     assert "firth rank" in run("change", changing.path)[2]
     assert "First: year < 1950" in run("vectors", "shift", changing.path)[2]

@@ -37,6 +37,7 @@ export interface QuestionArguments {
   fetch_sense_model: FetchSenseModelArguments;
   forms: FormsArguments;
   grid_methods: GridMethodsArguments;
+  grouped_tokens: GroupedTokensArguments;
   history: HistoryArguments;
   import_labels: ImportLabelsArguments;
   inventory: InventoryArguments;
@@ -52,6 +53,7 @@ export interface QuestionArguments {
   preview_import: PreviewImportArguments;
   rank: RankArguments;
   rank_models: RankModelsArguments;
+  rank_so_far: RankSoFarArguments;
   rebuild: RebuildArguments;
   redo: RedoArguments;
   relevance: RelevanceArguments;
@@ -212,6 +214,13 @@ export interface GridMethodsArguments {
   options: Options;
   models: string[] | null;
 }
+export interface GroupedTokensArguments {
+  options: Options;
+  model: string;
+  labels: string | null;
+  by: string[];
+  step: number | null;
+}
 export interface HistoryArguments {
   options: Options;
   labels: string;
@@ -282,12 +291,16 @@ export interface PreviewImportArguments {
   content: string;
 }
 export interface RankArguments {
-  words: string[] | number;
+  words: string[] | number | null;
   by: string[] | null;
 }
 export interface RankModelsArguments {
   options: Options;
   labels: string;
+}
+export interface RankSoFarArguments {
+  words: string[] | number | null;
+  by: string[] | null;
 }
 export interface RebuildArguments {
   batch: string;
@@ -397,6 +410,7 @@ export interface Answers {
   fetch_sense_model: null;
   forms: Form[];
   grid_methods: string;
+  grouped_tokens: Column[];
   history: Column[];
   import_labels: Done;
   inventory: Sense[];
@@ -412,6 +426,7 @@ export interface Answers {
   preview_import: ImportPreview;
   rank: Ranking;
   rank_models: Column[];
+  rank_so_far: RankedWords | null;
   rebuild: null;
   redo: Done;
   relevance: Relevance;
@@ -459,9 +474,13 @@ export interface Change {
   second: string;
   first_documents: number;
   second_documents: number;
-  divergence: number;
-  distance: number;
+  score: number;
   p: number;
+  summary: string;
+  when: number | string | null;
+  earliest: number | string | null;
+  latest: number | string | null;
+  lines: Column[];
 }
 /**
  * Its arrays cover the whole sample, with null for a lost token.
@@ -729,10 +748,10 @@ export interface Done {
   said: string;
 }
 export interface Sense {
+  sense: string;
   share: number;
   low: number | null;
   high: number | null;
-  sense: string;
   labels: number;
   suggestions: number;
   words: string[];
@@ -796,11 +815,24 @@ export interface Ranking {
   headings: {
     [k: string]: string;
   };
+  linked: string[];
+  study: Options;
+  methods: string;
+  note: string | null;
+}
+export interface RankedWords {
+  columns: Column[];
+  headings: {
+    [k: string]: string;
+  };
   /**
    * The columns that hold words.
    */
   linked: string[];
-  methods: string;
+  /**
+   * With a word, these open the study that its row is about.
+   */
+  study: Options;
 }
 export interface Relevance {
   relevant: ClusterWord[];
@@ -942,24 +974,31 @@ export interface Labels {
 export interface Shares {
   shares: Share[];
   /**
-   * Of each sampled token.
+   * For each share, its rows of the sample.
    */
-  group: (string | null)[];
-  ordered: boolean;
+  members: number[][];
+  note: string;
 }
 /**
  * Of a cluster, which has a name too, or of a sense.
  */
 export interface Share {
-  share: number;
-  low: number | null;
-  high: number | null;
   group: string;
   cluster?: number;
   name?: string;
   sense?: string;
   tokens: number;
+  share: number;
+  low: number | null;
+  high: number | null;
   documents: number;
+  per_million: number | null;
+  sampled: number;
+  occurrences: number;
+  labelled?: number;
+  suggested?: number;
+  start?: number;
+  end?: number;
 }
 export interface Stability {
   clusters: ClusterStability[];

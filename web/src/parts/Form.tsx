@@ -73,6 +73,12 @@ export function Text({ name, label, usual, hint, size }: Props & { hint?: string
 
 const BY_CONDITIONS = "(conditions)";
 
+/** The fields with which a GroupPicker holds these conditions. */
+export const conditionFields = (conditions: string[]) => ({
+  by: BY_CONDITIONS,
+  conditions: conditions.join("; "),
+});
+
 /** Until the user chooses, documents are grouped by their date, if they have one. */
 function useBy(columns: Column[], optional: boolean) {
   const dated = useApp().corpus?.dated;

@@ -17,6 +17,7 @@ export const FOLLOWERS: Question[] = [
   "rank_models",
   "agreement",
   "shares",
+  "grouped_tokens",
   "sense_methods",
   "change_methods",
   "change",

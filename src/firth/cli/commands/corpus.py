@@ -1,4 +1,4 @@
-"""`firth build`, `firth add` and `firth info`."""
+"""`firth build`, `firth add`, `firth combine` and `firth info`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -43,6 +43,18 @@ def add(
     with firth.on_cluster(scheduler):
         corpus = run.call("add", sources=sources or None)
     report_built(corpus)
+
+
+@runner(has_corpus=False, saves=None)
+def combine(
+    run: Run,
+    corpora: Annotated[list[Path], Option("Two corpora or more.", argument=True, metavar="CORPUS")],
+    path: Annotated[
+        Path, Option("The folder to make.", flags=("--output", "-o"), metavar="CORPUS")
+    ] = Path("combined.firth"),
+) -> None:
+    """Its column corpus says where each text came from."""
+    report_built(firth.combine(corpora, path))
 
 
 def report_built(corpus: Corpus) -> None:

@@ -28,12 +28,12 @@ class Population:
     corpus: Corpus
     target: Target
     where: str | None
-    stratify: Sequence[str] | Groups | None
+    stratify: Sequence[str] | None
 
     @cached_property
     def strata(self) -> Groups | None:
-        if self.stratify is None or isinstance(self.stratify, Groups):
-            return self.stratify
+        if self.stratify is None:
+            return None
         return groups_of(self.target.metadata, self.stratify, periods=PERIODS)
 
     def tokens(self) -> tuple[Ints, Ints]:

@@ -56,8 +56,8 @@ class Sample(Draw):
         return self.target.independent_texts_at(self.places)
 
     def groups(self, by: By, step: float | None) -> Groups:
-        """Return each token's group."""
-        return groups_of(self.target.metadata, by, step, periods=PERIODS).at(self.metadata_rows)
+        """Return the group of each row of the target's metadata."""
+        return groups_of(self.target.metadata, by, step, periods=PERIODS)
 
     def rows_of(self, ids: Iterable[str]) -> Ints:
         try:

@@ -9,7 +9,10 @@ from typing import Annotated, Any, overload
 import numpy as np
 import polars as pl
 
-from firth.clouds.change.variation import Classes, Varying
+from firth.clouds.change.comparing import Measure
+from firth.clouds.change.shares import Classes, weighted_shares
+from firth.clouds.change.tables import LABELLED
+from firth.clouds.change.variation import Varying
 from firth.clouds.describe.analysis import name_classes
 from firth.clouds.describe.description import Describer
 from firth.clouds.models.embedding import Embedding
@@ -21,6 +24,7 @@ from firth.clouds.senses.suggestions import Suggester
 from firth.corpus.query.lines import quoted_line
 from firth.errors import SettingError, TooFewTokensError, require_choice, require_whole
 from firth.numeric.arrays import Ints
+from firth.numeric.groups import one_hot
 from firth.numeric.ridge import Classifier
 from firth.options.declaration import Option
 from firth.origins.records import TOOLS, Provenance, Source, Tool
@@ -182,11 +186,11 @@ class Senses(Varying):
         return self._table(places, self._target.lines(places))
 
     def inventory(self, examples: int = 3) -> pl.DataFrame:
-        """Return each sense with its share of the sample, context words and examples.
+        """Return each sense with its share of all the tokens, context words and examples.
 
         The share counts labels and suggestions. An example that is only suggested says so.
         """
-        tokens, classes = self.tokens, self._classes()
+        tokens, classes = self.tokens, self.classes()
         describer, selection = self._describer, self._vectors().selection
         _, (_noise, *found) = name_classes(describer, selection, classes.rows, classes.codes + 1)
         found += [{"words": [], "phrase": None}] * (len(classes.table) - len(found))
@@ -208,8 +212,10 @@ class Senses(Varying):
                 require_whole("examples", examples, 0)
             ),
         )
+        everyone = [np.arange(len(classes.rows))]
+        (shares,) = weighted_shares(self.sample, *classes[:2], len(classes.table), everyone)
         return (
-            classes.table.hstack(self._shares(classes.rows, classes.codes, len(classes.table)))
+            classes.table.hstack(shares)
             .drop("tokens", "documents")
             .with_columns(
                 words=pl.Series([sense["words"] for sense in found], dtype=pl.List(pl.String)),
@@ -243,13 +249,22 @@ class Senses(Varying):
         )
         return measure_agreement(both.drop_nulls("other"))
 
-    def _classes(self) -> Classes:
+    def classes(self) -> Classes:
         self._require_two()
-        names = self._labels.current["label"].unique().sort().alias("sense")
-        senses = self.tokens.select(pl.coalesce("label", "suggestion")).to_series()
+        names, tokens = self._labels.current["label"].unique().sort().alias("sense"), self.tokens
+        senses = tokens.select(pl.coalesce("label", "suggestion")).to_series()
         rows = np.flatnonzero(senses.is_not_null().to_numpy() & self._vectors().selection.is_placed)
-        return Classes(
-            rows, names.search_sorted(senses[rows]).to_numpy().astype(np.int64), names.to_frame()
+        codes = names.search_sorted(senses[rows]).to_numpy().astype(np.int64)
+        typicality = tokens["confidence"].fill_null(np.inf).to_numpy()[rows]
+        is_labelled = tokens["label"].is_not_null().to_numpy()[rows]
+        return Classes(rows, codes, names.to_frame(), typicality, is_labelled=is_labelled)
+
+    def _measure(self) -> Measure:
+        """The user's senses do not drift with the style of the texts, so they need no controls."""
+        classes = self.classes()
+        vectors = one_hot(classes.codes, len(classes.table))
+        return Measure(
+            classes.rows, lambda rows: vectors[np.searchsorted(classes.rows, rows)], None, LABELLED
         )
 
     def _source(self) -> Source:

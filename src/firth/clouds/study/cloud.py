@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import polars as pl
 
-from firth.clouds.change.variation import Classes, Varying
+from firth.clouds.change.comparing import Measure
+from firth.clouds.change.shares import Classes
+from firth.clouds.change.variation import Varying
 from firth.clouds.cloud.geometry import SquareGeometry
 from firth.clouds.cloud.sense_clusters import Levels
 from firth.clouds.cloud.separation import separation_table
@@ -286,25 +288,26 @@ class Cloud(Varying, InNotebook):
     def panel(self) -> Panel:
         return Panel(self.title, self.tokens, self.clusters, len(self.lost), self.settings)
 
-    def _classes(self) -> Classes:
+    def classes(self) -> Classes:
         clusters = self.clusters.filter(pl.col("cluster") > 0).select("cluster", "name")
         if not len(clusters):
             raise TooFewTokensError(
                 "This cloud has no clusters to compare. Take a larger sample, or another model."
             )
-        return Classes(self._rows, self.tokens["nearest"].to_numpy() - 1, clusters)
+        codes, core = self.tokens["nearest"].to_numpy() - 1, self._analysis.tokens["core"]
+        typicality = np.where(self.tokens["cluster"] > 0, -core.to_numpy(), -np.inf)
+        return Classes(self._rows, codes, clusters, typicality, "sense" if self.levels else "use")
 
     def _source(self) -> Source:
         source = self._stages.origins.of_clusters(self.name, self._analysis)
         return source._replace(text=f"{source.text} {_NOISE_COUNTED}")
 
-    def _vectors(self) -> Embedding:
-        return self._embedding if self._embedding.has_vectors else self._stages.models.recommended
+    def _measure(self) -> Measure:
+        return self._kept_measure
 
-    def _vectors_text(self) -> str:
-        other = self._stages.models[RECOMMENDED]
-        stand_in = f"As this model has no vectors, those of {other.family} gave the cosines."
-        return "" if self._embedding.has_vectors else stand_in
+    @cached_property
+    def _kept_measure(self) -> Measure:
+        return self._stages.measure(self.name)
 
     def _shown(self) -> "Cloud":
         return self

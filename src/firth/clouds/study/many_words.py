@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Sequence
-from functools import lru_cache
 from operator import itemgetter
 from pathlib import Path
 from typing import Annotated, Any
@@ -14,10 +13,9 @@ from firth.clouds.models.readers import settle
 from firth.clouds.study.origins import STRUCTURE, samples_text
 from firth.clouds.study.settings import Settings
 from firth.clouds.study.studying import GridOrFile, OwnModels, OwnVectors, prepare, read_grid, study
-from firth.corpus.corpus import Corpus, load, opening
+from firth.corpus.corpus import Corpus, opening, reopened
 from firth.corpus.query.words import as_words
 from firth.errors import (
-    StoreError,
     TooFewTokensError,
     TooManyTokensError,
     UnknownWordError,
@@ -121,18 +119,10 @@ def study_words(
     return stating(pl.DataFrame(rows, _SUMMARY), study_text=text)
 
 
-@lru_cache(maxsize=1)
-def _opened(path: Path, fingerprint: str) -> Corpus:
-    corpus = load(path)
-    if corpus.manifest.fingerprint != fingerprint:
-        raise StoreError(f"{path} was rebuilt meanwhile. Open it again.")
-    return corpus
-
-
 def _summarise(job: tuple[Path, str, str, str | None, dict[str, Any]]) -> dict[str, Any]:
     path, fingerprint, word, model, options = job
     try:
-        result = study(_opened(path, fingerprint), word, **options)
+        result = study(reopened(path, fingerprint), word, **options)
         cloud = result.cloud(model) if model else result.clouds()[0]
     except (UnknownWordError, TooFewTokensError, TooManyTokensError) as error:
         return {"word": word, "note": str(error)}

@@ -2,10 +2,14 @@
 
 from copy import copy
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 
+import numpy as np
 import polars as pl
 
+from firth.clouds.change.comparing import Measure
+from firth.clouds.change.gauges import Gauge
+from firth.clouds.change.tables import COUNTED, READ
 from firth.clouds.cloud.geometry import Geometry, Layout, Projection
 from firth.clouds.compare.comparison import Comparison, compare_models
 from firth.clouds.compare.medoids import ModelGroups, ScaledModels
@@ -20,7 +24,7 @@ from firth.clouds.describe.trust import (
 )
 from firth.clouds.describe.word_maps import map_words
 from firth.clouds.models.model import Materials
-from firth.clouds.models.model_set import ModelSet, choose_models
+from firth.clouds.models.model_set import RECOMMENDED, ModelSet, choose_models
 from firth.clouds.models.readers import settle
 from firth.clouds.sampling.drawing import Draw, Population, draw
 from firth.clouds.sampling.sample import Sample
@@ -30,7 +34,6 @@ from firth.clouds.study.settings import Settings
 from firth.clouds.study.supplies import Supplies
 from firth.corpus.corpus import Corpus
 from firth.corpus.layers.views import through
-from firth.corpus.metadata.groups import Groups
 from firth.corpus.store.derived import nowhere
 from firth.dictionaries import Dictionary, open_dictionary
 from firth.numeric.jit import load_numba_meanwhile
@@ -49,17 +52,16 @@ class Stages:
         supplies: Supplies | None = None,
         *,
         stored: bool = True,
-        strata: Groups | None = None,
         may_fetch: bool = False,
     ) -> None:
-        """Unless `stored`, no result is kept, and `strata` may stand for `stratify`.
+        """Unless `stored`, no result is kept.
 
         `asked` may leave the transformer to Firth; `settings` say which it is.
         """
         self.corpus, self.asked = through(corpus, settings.layer), settings
         self.supplies = Supplies.stored(corpus, settings) if supplies is None else supplies
         self._store = self.corpus.derived if stored else nowhere()
-        self.sample = self._sample(strata)
+        self.sample = self._sample()
         transformer, self.note = settle(settings.transformer, corpus.language, may_fetch=may_fetch)
         self.settings = replace(settings, transformer=transformer)
         self.models = self._models()
@@ -82,14 +84,14 @@ class Stages:
             vars(other).pop(stale, None)
         return other
 
-    def _sample(self, strata: Groups | None) -> Sample:
+    def _sample(self) -> Sample:
         corpus, settings, supplied = self.corpus, self.asked, self.supplies.concordance
         target: Target = (
             ConcordanceTarget(corpus, supplied.lines)
             if supplied
             else CorpusTarget(corpus, settings.words, settings.layer)
         )
-        population = Population(corpus, target, settings.where, strata or settings.stratify)
+        population = Population(corpus, target, settings.where, settings.stratify)
 
         def make() -> Draw:
             if len(corpus) > _SLOW_TO_OPEN:
@@ -204,6 +206,16 @@ class Stages:
 
         key = {**self.settings.of_vectors(), "transformer": None}
         return self._store.fetch("structure", Structure, key, make)
+
+    def measure(self, name: str, gauge: Gauge | None = None) -> Measure:
+        """Change is measured in a model that can read control words too: an encoder, or counts."""
+        transformer = self.settings.transformer if name == RECOMMENDED else None
+        gauged = partial(Gauge, self.corpus.original, self.settings.layer, transformer)
+        rows = np.arange(len(self.sample))
+        if transformer and (cuts := (read := self.models.recommended).cuts):
+            return Measure(rows, read.token_vectors, gauge or gauged(cuts.usual), READ)
+        gauge = gauge or gauged()
+        return Measure(rows, partial(gauge.count_vectors, self.sample), gauge, COUNTED)
 
     def cloud_settings(self, name: str) -> dict[str, object]:
         return self.settings.of_cloud(name, self.models[name])

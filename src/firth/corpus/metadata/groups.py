@@ -9,7 +9,7 @@ import polars as pl
 
 from firth.corpus.metadata.filters import date_column, matching_rows, with_year
 from firth.errors import SettingError, require_number
-from firth.numeric.arrays import Ints
+from firth.numeric.arrays import Floats, Ints
 from firth.reading.dates import require_readable_dates, years_of
 from firth.reading.metadata import NAMING_COLUMNS, composed, typed
 from firth.reading.numbers import doubt_about
@@ -18,7 +18,7 @@ from firth.reading.numbers import doubt_about
 By = str | Sequence[str]
 
 MOST_PERIODS = 5000
-_USUAL_PERIODS = 12
+_USUAL_PERIODS, _MOST_GIVEN_PERIODS = 12, 40
 
 
 class Groups(NamedTuple):
@@ -63,22 +63,18 @@ def groups_of(
             pattern = "%Y-%m" if column.dt.strftime("%Y-%m").n_unique() > 2 else "%Y-%m-%d"
             return _by_value(column.dt.strftime(pattern))._replace(ordered=True)
         column = column.dt.year()
-    if is_time and (step is not None or column.n_unique() > periods):
+    # A column such as decade has its periods already.
+    most = max(periods, _MOST_GIVEN_PERIODS) if is_time and _unit(column) >= 5 else periods
+    if is_time and (step is not None or column.n_unique() > most):
         return _by_period(column, step, periods)
     return _by_value(column)._replace(ordered=is_time)
 
 
 def two_groups(table: pl.DataFrame, by: By) -> Groups:
     """A column of numbers or dates is cut in the middle of the rows."""
+    if (line := timeline(table, by)) is not None:
+        return cut_at(line, middle_of(line))
     column = _column(table, by)
-    if column is not None and (column.dtype.is_numeric() or column.dtype.is_temporal()):
-        column = _coarsened(column) if column.dtype.is_temporal() else column
-        values = column.drop_nulls().sort()
-        if values.n_unique() > 2:
-            middle = max(values[len(values) // 2], values.unique().sort()[1])
-            codes = (column >= middle).cast(pl.Int64).fill_null(-1).to_numpy()
-            names = [f"{column.name} {sign} {middle}" for sign in ("<", ">=")]
-            return Groups(names, codes, True, [_test(column, sign, middle) for sign in ("<", ">=")])
     groups = groups_of(table, by)
     if len(groups.names) != 2:
         name, listed = "party" if column is None else column.name, ", ".join(groups.names[:6])
@@ -93,6 +89,41 @@ def two_groups(table: pl.DataFrame, by: By) -> Groups:
     return groups._replace(conditions=[first, *(second or [f"not ({first})"])])
 
 
+def timeline(table: pl.DataFrame, by: By) -> pl.Series | None:
+    """Return the column, if it has numbers or dates that can be cut in more than one place."""
+    column = _column(table, by)
+    if column is None or not (column.dtype.is_numeric() or column.dtype.is_temporal()):
+        return None
+    column = _coarsened(column) if column.dtype.is_temporal() else column
+    return column if column.drop_nulls().n_unique() > 2 else None
+
+
+def middle_of(line: pl.Series) -> float | str:
+    """Return the median, or the next value if nothing would come before it."""
+    values = line.drop_nulls().sort()
+    middle: float | str = max(values[len(values) // 2], values.unique().sort().head(2)[-1])
+    return middle
+
+
+def cut_at(line: pl.Series, value: float | str) -> Groups:
+    codes = (line >= value).cast(pl.Int64).fill_null(-1).to_numpy()
+    names = [f"{line.name} {sign} {value}" for sign in ("<", ">=")]
+    return Groups(names, codes, True, [_test(line, sign, value) for sign in ("<", ">=")])
+
+
+def extents(table: pl.DataFrame, by: By) -> tuple[Floats, Floats] | None:
+    """Return where each row begins and ends on an axis of numbers, or of years for dates."""
+    column = _column(table, by)
+    if column is not None and column.dtype.is_temporal():
+        days = 365 + column.dt.is_leap_year().cast(pl.Int64)
+        ends = (column.dt.year() + column.dt.ordinal_day() / days).to_numpy()
+        return ends - 1 / days.to_numpy(), ends
+    if column is None or not column.dtype.is_numeric():
+        return None
+    starts = column.cast(pl.Float64).to_numpy()
+    return starts, starts + _unit(column)
+
+
 def time_column(table: pl.DataFrame) -> str:
     if name := date_column(table):
         return name
@@ -100,6 +131,15 @@ def time_column(table: pl.DataFrame) -> str:
         "The documents have no year or date. Say by which column or conditions to group them. "
         f"The columns are: {', '.join(table.columns)}."
     )
+
+
+def _unit(column: pl.Series) -> int:
+    """Return the step between whole numbers that go up evenly, as decades do; else 1, or 0."""
+    if not column.dtype.is_integer():
+        return 0
+    steps = column.drop_nulls().unique().sort().diff().drop_nulls()
+    unit = int(np.gcd.reduce(steps.to_numpy())) if len(steps) > 1 else 1
+    return unit if 2 * (steps == unit).sum() > len(steps) else 1
 
 
 def _coarsened(dates: pl.Series) -> pl.Series:

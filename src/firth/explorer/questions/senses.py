@@ -1,28 +1,24 @@
-"""Questions about trust, senses and change."""
+"""Questions about trust and senses."""
 
 import base64
 import binascii
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import NotRequired, TypedDict
+from typing import TypedDict
 
 import polars as pl
 
-from firth.clouds.change.variation import Varying
 from firth.clouds.senses.labelling import tally
 from firth.clouds.senses.senses import Senses, sense_name
-from firth.clouds.study.ranking import rank_words
 from firth.corpus.labels.log import ANCHOR
 from firth.corpus.query.lines import quoted_line
-from firth.errors import FirthError, InputError, SettingError, require_choice
+from firth.errors import InputError, SettingError, require_choice
 from firth.exchange.tables import table_text
-from firth.explorer.questions.answers import columns, picked, records, records_as, values
+from firth.explorer.questions.answers import columns, records, records_as, values
 from firth.explorer.questions.shapes import Column, Numbers, Options
 from firth.explorer.questions.studies import OpenStudies
-from firth.origins.records import provenance
-from firth.origins.tables import meaning_of
 from firth.system.files.names import safe_name
 
 _QUEUED = 12
@@ -79,14 +75,11 @@ class ImportPreview(TypedDict):
     effects: list[Column]
 
 
-class _Estimate(TypedDict):
+class Sense(TypedDict):
+    sense: str
     share: float
     low: float | None
     high: float | None
-
-
-class Sense(_Estimate):
-    sense: str
     labels: int
     suggestions: int
     words: list[str]
@@ -103,47 +96,11 @@ class Agreement(TypedDict):
     differences: list[Column]
 
 
-class Share(_Estimate):
-    """Of a cluster, which has a name too, or of a sense."""
-
-    group: str
-    cluster: NotRequired[int]
-    name: NotRequired[str]
-    sense: NotRequired[str]
-    tokens: int
-    documents: int
-
-
-class Shares(TypedDict):
-    shares: list[Share]
-    group: list[str | None]
-    """Of each sampled token."""
-    ordered: bool
-
-
-class Change(TypedDict):
-    first: str
-    second: str
-    first_documents: int
-    second_documents: int
-    divergence: float
-    distance: float
-    p: float
-
-
-class Ranking(TypedDict):
-    columns: list[Column]
-    headings: dict[str, str]
-    linked: list[str]
-    """The columns that hold words."""
-    methods: str
-
-
 class SenseQuestions:
     """`labels` names a set of labels."""
 
     def __init__(self, studies: OpenStudies) -> None:
-        self._studies, self._corpus = studies, studies.corpus
+        self._studies = studies
 
     def cloud_methods(self, options: Options, model: str, trust: bool) -> str:
         return str(self._studies.of(options).cloud(model).origin_with(trust))
@@ -157,23 +114,6 @@ class SenseQuestions:
 
     def sense_methods(self, options: Options, labels: str) -> str:
         return str(self._senses(options, labels).origin)
-
-    def change_methods(
-        self,
-        options: Options,
-        model: str,
-        labels: str | None,
-        by: list[str],
-        step: float | None,
-        preferred: bool,
-    ) -> str:
-        uses = self._uses(options, model, labels)
-        if preferred:
-            return str(provenance(uses.preferences(by, step=step)))
-        origin = provenance(uses.shares(by, step=step))
-        with suppress(FirthError):  # unless there are two sides to compare
-            origin = origin.beside(provenance(uses.change(by)))
-        return str(origin)
 
     def structure(self, options: Options) -> Structure:
         structure = self._studies.of(options).structure
@@ -266,46 +206,11 @@ class SenseQuestions:
             "differences": columns(found.differences),
         }
 
-    def shares(
-        self, options: Options, model: str, labels: str | None, by: list[str], step: float | None
-    ) -> Shares:
-        uses = self._uses(options, model, labels)
-        groups = uses.sample.groups(by, step)
-        return {
-            "shares": records(uses.shares(by, step=step)),
-            "group": [groups.names[code] if code >= 0 else None for code in groups.codes.tolist()],
-            "ordered": groups.ordered,
-        }
-
-    def change(self, options: Options, model: str, labels: str | None, by: list[str]) -> Change:
-        return picked(Change, self._uses(options, model, labels).change(by)._asdict())
-
-    def preferences(
-        self, options: Options, model: str, labels: str | None, by: list[str], step: float | None
-    ) -> list[Column]:
-        return columns(self._uses(options, model, labels).preferences(by, step=step))
-
-    def rank(self, words: list[str] | int, by: list[str] | None) -> Ranking:
-        if isinstance(words, int):
-            table = rank_words(self._corpus, count=words, by=by)
-        else:
-            table = rank_words(self._corpus, words, by=by)
-        kind = meaning_of(table).table
-        return Ranking(
-            columns=columns(table),
-            headings=kind.headings(table),
-            linked=[name for name in table.columns if (c := kind.column(name)) and c.holds],
-            methods=str(provenance(table)),
-        )
-
     def allow_transformer(self, name: str) -> None:
         self._studies.allowed.add(name.strip())
 
     def _senses(self, options: Options, labels: str) -> Senses:
         return self._studies.of(options).senses(labels)
-
-    def _uses(self, options: Options, model: str, labels: str | None) -> Varying:
-        return self._senses(options, labels) if labels else self._studies.of(options).cloud(model)
 
 
 def _done(senses: Senses, action: int) -> Done:

@@ -1,0 +1,126 @@
+"""From a sample's tokens to the share of each use among all the tokens of a group."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from firth.clouds.change.comparing import in_subcorpus, require_few
+from firth.clouds.sampling.sample import Sample
+from firth.corpus.counts import document_lengths
+from firth.corpus.metadata.groups import Groups
+from firth.errors import TooFewTokensError
+from firth.numeric.arrays import Bools, Floats, Ints
+from firth.numeric.groups import one_hot
+from firth.numeric.intervals import share_intervals
+from firth.numeric.resampling import sum_by
+from firth.reading.metadata import free_names
+
+
+class Classes(NamedTuple):
+    """Sampled tokens, each in a cluster or a sense."""
+
+    rows: Ints
+    codes: Ints
+    table: pl.DataFrame  # a row for each code: cluster and name, or sense
+    typicality: Floats  # the higher, the better an example
+    noun: str = "sense"
+    is_labelled: Bools | None = None  # for the user's senses; the others are suggestions
+
+
+class Totals(NamedTuple):
+    """For each row of the metadata; a concordance has no running words."""
+
+    groups: Ints
+    occurrences: Ints
+    words: Ints | None
+
+    @classmethod
+    def of(cls, sample: Sample, groups: Groups) -> Totals:
+        """Rows that the sample could not have come from are in no group."""
+        codes, strata = in_subcorpus(sample, groups), sample.population.strata
+        codes = np.where(strata.codes >= 0, codes, -1) if strata else codes
+        rows = sample.target.rows_at(sample.population_places)
+        corpus, is_lines = sample.corpus, sample.target.is_concordance
+        words = None if is_lines else document_lengths(corpus, corpus.layer("norm"))
+        return cls(codes, np.bincount(rows, minlength=len(codes)), words)
+
+    @property
+    def left_out(self) -> int:
+        return int(self.occurrences[self.groups < 0].sum())
+
+    def per_million(self, group: int) -> float | None:
+        if self.words is None:
+            return None
+        inside = self.groups == group
+        return float(1e6 * self.occurrences[inside].sum() / self.words[inside].sum())
+
+
+def members_of(sample: Sample, classes: Classes, groups: Groups) -> dict[int, Ints]:
+    """Return the places in `classes` of each group's tokens, by its code, if it has any."""
+    codes = groups.codes[sample.metadata_rows[classes.rows]]
+    present = np.unique(codes[codes >= 0]).tolist()
+    if not present:
+        raise TooFewTokensError("No sampled token is in any of these groups.")
+    require_few(len(present))
+    return {code: np.flatnonzero(codes == code) for code in present}
+
+
+def weighted_shares(
+    sample: Sample, rows: Ints, codes: Ints, size: int, groups: Sequence[Ints]
+) -> Iterator[pl.DataFrame]:
+    """Yield a table for each group of places in `rows`, with a row for each code."""
+    counts = []
+    for members in groups:
+        texts = np.unique(sample.independent_texts[rows[members]], return_inverse=True)[1]
+        weights = sample.weights[rows[members]]
+        # So scaled, they add up to the number of equal tokens that would say as much.
+        weights = weights * weights.sum() / (weights**2).sum()
+        counts.append(sum_by(texts, one_hot(codes[members], size), int(texts.max()) + 1, weights))
+    owners = np.repeat(np.arange(len(counts)), [len(by_text) for by_text in counts])
+    bounds = share_intervals(np.vstack(counts), owners)
+    for members, by_text, low, high in zip(groups, counts, *bounds, strict=True):
+        totals, tokens = by_text.sum(axis=0), np.bincount(codes[members], minlength=size)
+        table = {"tokens": tokens, "share": totals / totals.sum(), "low": low, "high": high}
+        yield pl.DataFrame({**table, "documents": len(by_text)}).fill_nan(None)
+
+
+def shares_table(
+    sample: Sample,
+    classes: Classes,
+    groups: Groups,
+    extents: tuple[Floats, Floats] | None = None,
+) -> pl.DataFrame:
+    """With the `extents` of the metadata's rows, each group has a start and an end."""
+    members, size = members_of(sample, classes, groups), len(classes.table)
+    totals, parts = Totals.of(sample, groups), []
+    shares = weighted_shares(sample, classes.rows, classes.codes, size, list(members.values()))
+    for (code, own), table in zip(members.items(), shares, strict=True):
+        inside = totals.groups == code
+        table = table.with_columns(
+            per_million=pl.col("share") * pl.lit(totals.per_million(code), pl.Float64),
+            sampled=pl.lit(len(own), pl.Int64),
+            occurrences=pl.lit(totals.occurrences[inside].sum(), pl.Int64),
+        )
+        if classes.is_labelled is not None:
+            labelled = np.bincount(classes.codes[own[classes.is_labelled[own]]], minlength=size)
+            table = table.with_columns(labelled=labelled, suggested=table["tokens"] - labelled)
+        if extents:
+            table = table.with_columns(start=extents[0][inside].min(), end=extents[1][inside].max())
+        named = classes.table.select(pl.lit(groups.names[code]).alias("group"), pl.all())
+        parts.append(named.hstack(table))
+    return pl.concat(parts)
+
+
+def tokens_table(sample: Sample, classes: Classes, groups: Groups) -> pl.DataFrame:
+    """Return id, group, use, weight and line of each token, also of those in no group."""
+    codes = pl.Series(groups.codes[sample.metadata_rows[classes.rows]]).replace(-1, None)
+    lines = sample.lines[classes.rows]
+    own = [lines["id"], pl.Series("group", groups.names, pl.String).gather(codes)]
+    own += classes.table[classes.codes].get_columns()
+    if classes.is_labelled is not None:
+        own.append(pl.Series("labelled", classes.is_labelled))
+    table = pl.DataFrame([*own, pl.Series("weight", sample.weights[classes.rows])])
+    rest = lines.drop("id")
+    return table.hstack(rest.rename(free_names(rest.columns, table.columns)))

@@ -1,0 +1,158 @@
+"""Questions about shares, change and rankings."""
+
+import json
+from contextlib import suppress
+from typing import NotRequired, TypedDict
+
+import polars as pl
+
+from firth.clouds.change.tables import counted_note
+from firth.clouds.change.variation import Varying
+from firth.clouds.study.ranking import rank_words
+from firth.corpus.query.lines import quoted_line
+from firth.errors import FirthError
+from firth.explorer.questions.answers import columns, picked, records
+from firth.explorer.questions.shapes import Column, Options
+from firth.explorer.questions.studies import OpenStudies
+from firth.origins.records import provenance
+from firth.origins.tables import meaning_of
+
+
+class Share(TypedDict):
+    """Of a cluster, which has a name too, or of a sense."""
+
+    group: str
+    cluster: NotRequired[int]
+    name: NotRequired[str]
+    sense: NotRequired[str]
+    tokens: int
+    share: float
+    low: float | None
+    high: float | None
+    documents: int
+    per_million: float | None
+    sampled: int
+    occurrences: int
+    labelled: NotRequired[int]
+    suggested: NotRequired[int]
+    start: NotRequired[float]
+    end: NotRequired[float]
+
+
+class Shares(TypedDict):
+    shares: list[Share]
+    members: list[list[int]]
+    """For each share, its rows of the sample."""
+    note: str
+
+
+class Change(TypedDict):
+    first: str
+    second: str
+    first_documents: int
+    second_documents: int
+    score: float
+    p: float
+    summary: str
+    when: float | str | None
+    earliest: float | str | None
+    latest: float | str | None
+    lines: list[Column]
+
+
+class RankedWords(TypedDict):
+    columns: list[Column]
+    headings: dict[str, str]
+    linked: list[str]
+    """The columns that hold words."""
+    study: Options
+    """With a word, these open the study that its row is about."""
+
+
+class Ranking(RankedWords):
+    methods: str
+    note: str | None
+
+
+class ChangeQuestions:
+    """`labels` names a set of labels; without it, the uses are the model's clusters."""
+
+    def __init__(self, studies: OpenStudies) -> None:
+        self._studies, self._corpus = studies, studies.corpus
+        self._so_far: dict[str, pl.DataFrame] = {}
+
+    def shares(
+        self, options: Options, model: str, labels: str | None, by: list[str], step: float | None
+    ) -> Shares:
+        uses = self._uses(options, model, labels)
+        shares, tokens = uses.shares(by, step=step), uses.grouped_tokens(by, step=step)
+        cell = ["group", "sense" if labels else "cluster"]
+        rows = tokens.select(*cell, row=uses.sample.rows_of(tokens["id"])).group_by(cell).agg("row")
+        members = shares.join(rows, on=cell, how="left", maintain_order="left")["row"]
+        return {
+            "shares": records(shares),
+            "members": members.fill_null([]).to_list(),
+            "note": counted_note(shares, provenance(shares).used["left_out"]),
+        }
+
+    def grouped_tokens(
+        self, options: Options, model: str, labels: str | None, by: list[str], step: float | None
+    ) -> list[Column]:
+        return columns(self._uses(options, model, labels).grouped_tokens(by, step=step))
+
+    def change(self, options: Options, model: str, labels: str | None, by: list[str]) -> Change:
+        change = self._uses(options, model, labels).change(by)
+        lines = change.lines.select("sense" if labels else "name", "group", line=quoted_line())
+        return picked(Change, {**change._asdict(), "lines": columns(lines)})
+
+    def preferences(
+        self, options: Options, model: str, labels: str | None, by: list[str], step: float | None
+    ) -> list[Column]:
+        return columns(self._uses(options, model, labels).preferences(by, step=step))
+
+    def change_methods(
+        self,
+        options: Options,
+        model: str,
+        labels: str | None,
+        by: list[str],
+        step: float | None,
+        preferred: bool,
+    ) -> str:
+        uses = self._uses(options, model, labels)
+        if preferred:
+            return str(provenance(uses.preferences(by, step=step)))
+        origin = provenance(uses.shares(by, step=step))
+        with suppress(FirthError):  # unless there are two sides to compare
+            origin = origin.beside(provenance(uses.change(by)))
+        return str(origin)
+
+    def rank(self, words: list[str] | int | None, by: list[str] | None) -> Ranking:
+        def keep(table: pl.DataFrame) -> None:
+            self._so_far = {json.dumps([words, by]): table}
+
+        listed, count = (words, None) if isinstance(words, list) else (None, words)
+        table = rank_words(self._corpus, listed, count=count, by=by, on_results=keep)
+        origin = provenance(table)
+        return Ranking(**_ranked(table), methods=str(origin), note=origin.used["note"])
+
+    def rank_so_far(
+        self, words: list[str] | int | None, by: list[str] | None
+    ) -> RankedWords | None:
+        """What the last `rank` had found when it was stopped, or has found by now."""
+        table = self._so_far.get(json.dumps([words, by]))
+        return None if table is None else _ranked(table)
+
+    def _uses(self, options: Options, model: str, labels: str | None) -> Varying:
+        study = self._studies.of(options)
+        return study.senses(labels) if labels else study.cloud(model)
+
+
+def _ranked(table: pl.DataFrame) -> RankedWords:
+    kind, settings = meaning_of(table)
+    return RankedWords(
+        columns=columns(table.drop(*kind.compared(table))),
+        headings=kind.headings(table),
+        linked=[name for name in table.columns if (c := kind.column(name)) and c.holds],
+        study=settings["study"],
+    )
