@@ -204,3 +204,14 @@ def test_two_corpora_are_compared_as_one(run, tmp_path, encoder):
     change = firth.study(both, "bank").cloud().change("corpus")
     assert (change.first, change.second, change.kind) == ("money", "river", "sense")
     assert "would replace" in run("combine", "river.firth", "money.firth", "-o", "river.firth")[2]
+
+
+def test_a_concordance_and_a_pair_of_texts_have_scores(history, tmp_path, encoder):
+    lines = firth.concordance(history, "bank").select("left", "target", "right", "year")
+    change = firth.study(history, concordance=lines).cloud().change(SIDES)
+    assert change.first_documents == change.first_tokens and change.kind == "sense"
+    chance = random.Random(0)
+    books = {topic: " ".join(line(chance, topic, "bank") for _ in range(20)) for topic in TOPICS}
+    cloud = firth.study(firth.build(books, tmp_path / "c.firth", lang="en"), "bank").cloud()
+    change = cloud.change(["id = 'river'", "id = 'flight'"])
+    assert change.score > 0.8 and "only one text" in change.origin.methods

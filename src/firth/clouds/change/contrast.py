@@ -43,6 +43,7 @@ class Texts(NamedTuple):
         tokens, count = np.arange(len(texts)), bins.max() + 1
         drawn = vectors(np.argsort(scramble(tokens))[: 5 * LANDMARKS])
         landmarks = np.array([*{row.tobytes(): row for row in drawn}.values()][:LANDMARKS])
+        texts = tokens if _has_a_lone_text(texts, bins) else texts
         keys, units = np.unique(texts * count + bins, return_inverse=True)
         uses = np.zeros((len(keys), len(landmarks)))
         for block in blocks(len(tokens), _TOKENS_A_BLOCK):
@@ -50,6 +51,11 @@ class Texts(NamedTuple):
             near = np.exp(squares.min(axis=1, keepdims=True) - squares)
             uses += sum_by(units[block], near, len(keys), weights[block] / near.sum(axis=1))
         return cls(keys % count, uses)
+
+
+def _has_a_lone_text(texts: Ints, bins: Ints) -> bool:
+    """Whether one of two groups is a single text. Then its tokens are all that can be dealt."""
+    return bool(bins.max() == 1) and any(len(set(texts[bins == side])) == 1 for side in (0, 1))
 
 
 class Contrast(NamedTuple):

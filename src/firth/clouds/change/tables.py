@@ -157,6 +157,7 @@ def change_text(settings: Settings) -> str:
         tried > 1
         and f"{search} which parted the tokens best was taken, and so in each permutation.",
         settings["score_text"],
+        settings["lone"] and "As a group had only one text, tokens were permuted in their place.",
         settings["is_dated"]
         and "The interval of the date holds the cuts that a likelihood-ratio test at 5% could not "
         "tell from the best.",

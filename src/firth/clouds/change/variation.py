@@ -110,6 +110,7 @@ class Varying:
             by=by,
             groups=finding.groups.names,
             score_text=tables.score_text(measure.text, finding.drift.controls),
+            lone=min(finding.texts) == 1,
             searched=finding.searched,
             is_dated=finding.when is not None,
         )

@@ -169,8 +169,9 @@ class ConcordanceTarget:
 
     def independent_texts_at(self, places: Ints) -> Ints:
         """A repeated line counts with the text in which it first stands."""
-        first = pl.int_range(pl.len()).first().over(pl.struct("left", "target", "right"))
-        return self.texts_at(places)[self.metadata[places].select(first).to_series().to_numpy()]
+        lines = self.metadata[places].select("left", "target", "right").with_row_index()
+        first = lines.select(pl.first("index").over("left", "target", "right")).to_series()
+        return self.texts_at(places)[first.to_numpy()]
 
     def words_at(self, places: Ints) -> pl.Series:
         return self._corpus.original.norms(self.metadata["target"].gather(places)).alias("word")
