@@ -2,8 +2,7 @@
 
 Settings were chosen on every other word of each test, in the order of the alphabet. The figures
 that count are those of the rest. Give --scorers a folder with SemEval-2013's fuzzy-bcubed.jar,
-fuzzy-nmi.jar and all.key to add that task's own measures, which need Java. The adapters
-must have been trained.
+fuzzy-nmi.jar and all.key to add that task's own measures, which need Java.
 """
 
 import argparse

@@ -8,7 +8,6 @@ from hypothesis import settings
 from made_up import bank_documents, write_jsonl
 from made_up_senses import MadeUpEncoder
 from playwright.sync_api import sync_playwright
-from safetensors.numpy import save_file
 
 import firth
 from firth.cli.main import main
@@ -53,21 +52,6 @@ def encoder(monkeypatch):
     made_up = MadeUpEncoder()
     monkeypatch.setattr("firth.encoders.sense_encoders.encoder_for", {"en": made_up}.get)
     return made_up
-
-
-@pytest.fixture
-def adapters(monkeypatch, tmp_path_factory):
-    """Installs adapters that name the real bases, and have no weights."""
-    folder = tmp_path_factory.mktemp("adapters")
-    bases = {"english": "all", "multilingual": "paraphrase-multilingual"}
-    for name, base in bases.items():
-        facts = {
-            "base": f"sentence-transformers/{base}-MiniLM-L12-v2",
-            "reach": "9",
-            "cuts": "3,2,1",
-        }
-        save_file({}, folder / f"{name}.safetensors", facts)
-    monkeypatch.setattr("firth.encoders.sense_encoders._ADAPTERS", folder)
 
 
 @pytest.fixture

@@ -39,7 +39,7 @@ PLANS = {
         pieces={"semcor": 335_000, "examples": 110_000, "definitions": 15_000, "words": 10_000},
         rate=1e-3,
         reach=20,
-        cuts=(0.2, 0.12, 0.08),
+        cuts=(0.28, 0.18, 0.11),
     ),
     "multilingual": Plan(
         base="sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
@@ -47,7 +47,7 @@ PLANS = {
         | {"translated": 450_000, "translated words": 40_000},
         rate=2e-3,
         reach=20,
-        cuts=(0.28, 0.19, 0.11),
+        cuts=(0.23, 0.15, 0.1),
     ),
 }
 

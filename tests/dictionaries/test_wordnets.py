@@ -107,9 +107,7 @@ def test_a_damaged_table_is_made_again_and_a_damaged_archive_is_told(home):
         open_dictionary("auto", "en")
 
 
-def test_a_folder_carries_a_download_to_a_computer_with_no_network(
-    home, run, adapters, monkeypatch
-):
+def test_a_folder_carries_a_download_to_a_computer_with_no_network(home, run, monkeypatch):
     def present():
         status, printed, _ = run("download", "--format", "json")
         assert status == 0
@@ -143,7 +141,7 @@ def test_a_folder_carries_a_download_to_a_computer_with_no_network(
         ("dictionary --to home/wordnet.zip", "Cannot write"),
     ],
 )
-def test_a_mistake_gets_one_message(home, run, adapters, words, said):
+def test_a_mistake_gets_one_message(home, run, words, said):
     status, printed, message = run("download", *words.split())
     assert (status, printed) == (2, "")
     assert said in message

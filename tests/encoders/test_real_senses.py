@@ -7,10 +7,7 @@ import polars as pl
 import pytest
 
 import firth
-from firth.encoders.sense_encoders import encoder_for
 from firth.errors import DownloadError
-
-pytestmark = pytest.mark.skipif(not encoder_for("en"), reason="no adapter is installed")
 
 
 @pytest.fixture(scope="module")

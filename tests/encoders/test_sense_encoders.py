@@ -23,7 +23,7 @@ def download_of(folder):
     return Download(folder.name, "a tiny model", tuple(files))
 
 
-def test_each_language_gets_a_base_that_knows_it(adapters):
+def test_each_language_gets_a_base_that_knows_it():
     assert encoder_for("en").name == "english"
     assert {encoder_for(code).name for code in ("es", "nl", "zh", "ko", "no")} == {"multilingual"}
     assert "multilingual" in encoder_for("ru").base

@@ -9,23 +9,6 @@ MULTILINGUAL_LANGUAGES = frozenset(_MANY.split())
 
 # A revision, and each file's SHA-256 and size.
 _BASES = {
-    "sentence-transformers/all-MiniLM-L12-v2": (
-        "a50ef00143b4d5391434df20ae11632588ac25be",
-        {
-            "config.json": (
-                "bc451f333af67312ba0de5018ef1c9ba663cb18549443e568f0bd35262dc1c48",
-                615,
-            ),
-            "tokenizer.json": (
-                "be50c3628f2bf5bb5e3a7f17b1f74611b2561a3a27eeab05e5aa30f411572037",
-                466_247,
-            ),
-            "model.safetensors": (
-                "d2d541e5f101695ae495eacd867a8d025ecfe8f9674fb23aa6cf93cdb60a5542",
-                133_466_304,
-            ),
-        },
-    ),
     "sentence-transformers/all-mpnet-base-v2": (
         "e8c3b32edf5434bc2275fc9bab85f82640a19130",
         {

@@ -81,14 +81,12 @@ class SenseEncoder:
 
 
 def encoder_for(language: str) -> SenseEncoder | None:
-    """Return the sense model for a language's code, or None if none is installed for it."""
-    if language != "en" and language not in MULTILINGUAL_LANGUAGES:
-        return None
-    return _installed(
-        _ADAPTERS / f"{'english' if language == 'en' else 'multilingual'}.safetensors"
-    )
+    """Return the sense model for a language's code, or None if no base knows the language."""
+    if language == "en":
+        return _shipped("english")
+    return _shipped("multilingual") if language in MULTILINGUAL_LANGUAGES else None
 
 
 @cache
-def _installed(adapter: Path) -> SenseEncoder | None:
-    return SenseEncoder(adapter) if adapter.is_file() else None
+def _shipped(name: str) -> SenseEncoder:
+    return SenseEncoder(_ADAPTERS / f"{name}.safetensors")

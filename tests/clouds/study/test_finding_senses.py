@@ -92,7 +92,7 @@ def test_counts_stand_in_without_a_network_and_say_so(own_banks, encoder):
 def test_a_language_without_a_model_gets_patterns(corpus_of):
     cloud = firth.study(corpus_of(lines_about("river", 30), lang="la"), "bank").cloud()
     assert cloud.levels is None
-    assert "No sense model is installed for the language la" in cloud.notes[0]
+    assert "Firth has no sense model for the language la" in cloud.notes[0]
 
 
 @pytest.mark.parametrize("tokens", [40, 150])

@@ -23,7 +23,7 @@ def settle(transformer: str | None, language: str, *, may_fetch: bool) -> Settle
     encoder = sense_encoders.encoder_for(language)
     try:
         if encoder is None:
-            raise SettingError(f"No sense model is installed for the language {language}.")
+            raise SettingError(f"Firth has no sense model for the language {language}.")
         if may_fetch:
             encoder.download.fetch(insist=False)
         elif not encoder.download.is_present:
