@@ -39,7 +39,8 @@ def results(source, path, **options):
         corpus = firth.build(source, path, lang="en", **options)
     counts = firth.cooccurrences(corpus).matrix.toarray().tolist()
     studies = firth.study_words(corpus, WORDS, tokens=50, model="recommended")
-    return corpus.manifest.shards, counts, studies.rows()
+    ranking = firth.rank_words(corpus, by="year", min_count=5, studied=1, tokens=30)
+    return corpus.manifest.shards, counts, studies.rows(), ranking.rows()
 
 
 @pytest.mark.parametrize("tagged", [False, True])

@@ -37,7 +37,7 @@ interface Props {
   moment?: { at: number; from: number; to: number };
 }
 
-const [LEFT, GAP, TITLE, FOOT] = [46, 14, 20, 34];
+const [LEFT, GAP, TITLE, FOOT] = [46, 14, 26, 34];
 const [LEAST_HEIGHT, FEW_TOKENS] = [66, 10];
 const round = new Intl.NumberFormat("en-US", { useGrouping: false, maximumFractionDigits: 2 });
 
@@ -71,7 +71,7 @@ export function Panels({ name, up, groups, panels, moment }: Props) {
           ...[[from, y(0)], [from, y(value)], [to, y(value)], [to, y(0)]], // prettier-ignore
         ];
         const title = { colour: theme.ink, size: 11, bold: true };
-        painter.text(shortened(label, wide, title), left, roof + 12, title);
+        painter.text(shortened(label, wide, title), left, roof + 18, title);
         for (const mark of marks) {
           painter.line([[left, y(mark)], [left + wide, y(mark)]], theme.rule); // prettier-ignore
           if (k % across === 0)

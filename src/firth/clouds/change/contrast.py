@@ -47,8 +47,9 @@ class Texts(NamedTuple):
         keys, units = np.unique(texts * count + bins, return_inverse=True)
         uses = np.zeros((len(keys), len(landmarks)))
         for block in blocks(len(tokens), _TOKENS_A_BLOCK):
-            squares = ((1 - vectors(tokens[block]) @ landmarks.T) / width) ** 2
-            near = np.exp(squares.min(axis=1, keepdims=True) - squares)
+            # The fourth power lets distances within a sense count for next to nothing.
+            far = np.square(np.square((1 - vectors(tokens[block]) @ landmarks.T) / width))
+            near = np.exp(far.min(axis=1, keepdims=True) - far)
             uses += sum_by(units[block], near, len(keys), weights[block] / near.sum(axis=1))
         return cls(keys % count, uses)
 

@@ -24,7 +24,7 @@ _INTERVALS = (
 )
 _SOFT = (
     f"Each token was shared out among up to {LANDMARKS} landmark tokens, which stood for the uses, "
-    "by a Gaussian kernel on the cosine distance between"
+    "by a flat-topped kernel on the cosine distance between"
 )
 READ = f"{_SOFT} their vectors, as wide as the usual cut between senses."
 COUNTED = f"{_SOFT} position-aware count vectors, which were centred on tokens of all words."

@@ -35,6 +35,7 @@ from firth.system import parallel
 
 USUAL_COUNT, MOST_WORDS = 200, 10_000
 USUAL_TOKENS = 120
+ON_COUNTS = "Without the sense model, this ranking rests on counts, which follow topics too."
 
 
 def _chart(table: pl.DataFrame, settings: Given) -> Chart:
@@ -188,7 +189,7 @@ def rank_words(
     return stating(
         _declared(table, _CHANGES if by else _USES, settings),
         groups=by and groups.names,
-        note=note and "The sense model is not to be had, so the ranking rests on counts.",
+        note=note and ON_COUNTS,
         samples_text=paragraph(choice, screening, samples),
         recipe_text=recipe,
     )

@@ -8,7 +8,8 @@ import polars as pl
 
 from firth.clouds.change.tables import counted_note
 from firth.clouds.change.variation import Varying
-from firth.clouds.study.ranking import rank_words
+from firth.clouds.models.readers import AUTO, settle
+from firth.clouds.study.ranking import ON_COUNTS, rank_words
 from firth.corpus.query.lines import quoted_line
 from firth.errors import FirthError
 from firth.explorer.questions.answers import columns, picked, records
@@ -132,9 +133,18 @@ class ChangeQuestions:
             self._so_far = {json.dumps([words, by]): table}
 
         listed, count = (words, None) if isinstance(words, list) else (None, words)
-        table = rank_words(self._corpus, listed, count=count, by=by, on_results=keep)
-        origin = provenance(table)
-        return Ranking(**_ranked(table), methods=str(origin), note=origin.used["note"])
+        # The server fetches nothing until the user asks for it.
+        has_model = bool(settle(AUTO, self._corpus.language, may_fetch=False).transformer)
+        table = rank_words(
+            self._corpus,
+            listed,
+            count=count,
+            by=by,
+            transformer="senses" if has_model else None,
+            on_results=keep,
+        )
+        note = ON_COUNTS if by and not has_model else None
+        return Ranking(**_ranked(table), methods=str(provenance(table)), note=note)
 
     def rank_so_far(
         self, words: list[str] | int | None, by: list[str] | None
