@@ -47,7 +47,7 @@ PLANS = {
         | {"translated": 450_000, "translated words": 40_000},
         rate=2e-3,
         reach=20,
-        cuts=(0.23, 0.15, 0.1),
+        cuts=(0.26, 0.18, 0.12),
     ),
 }
 
