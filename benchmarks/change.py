@@ -113,7 +113,7 @@ def planted(folder: Path) -> None:
         texts.append(text)
     corpus = built(folder, "planted", table.with_columns(text=pl.Series(texts)))
     by = [f"year < {TURN}", f"year >= {TURN}"]
-    ranking = firth.rank_words(corpus, by=by, count=200, studied=20, transformer=MODEL)
+    ranking = firth.rank_words(corpus, by=by, count=200, transformer=MODEL)
     heading(f"A word takes a quarter of another's uses from {TURN} on")
     for word, donor in PLANTED:
         place = ranking["word"].index_of(word)
@@ -135,7 +135,7 @@ def coverage(folder: Path) -> None:
             senses = firth.study(corpus, word, seed=seed, transformer=MODEL).senses("counted")
             shares = senses.shares("year").join(truth, on=["group", "sense"]).drop_nulls("low")
             shares = shares.filter(pl.col("sampled") < pl.col("occurrences"), pl.col("true") > 0)
-            covered += shares.select(pl.col("true").is_between("low", "high")).to_series()
+            covered += shares.select(pl.col("true").is_between("low", "high")).to_series().to_list()
     heading(f"Shares from {SAMPLES} samples each of {', '.join(COUNTED_WORDS)}")
     row(f"of {len(covered):,} intervals, those that cover", f"{np.mean(covered):.1%}", "about 95%")
 

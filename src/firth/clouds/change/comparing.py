@@ -62,7 +62,8 @@ class _Choices(NamedTuple):
     splits: Bools
     groups: Callable[[int], Groups]
     halves: Groups | None = None  # which give the drift wherever the cut is
-    times: list[tuple[Time, Time]] | None = None  # the last before each cut, and the first after
+    # The last time before each cut and the first after it, with the two ends around them.
+    times: list[tuple[Time, Time]] | None = None
 
 
 def compare(sample: Sample, measure: Measure, by: By | Groups) -> Finding:
@@ -84,7 +85,8 @@ def compare(sample: Sample, measure: Measure, by: By | Groups) -> Finding:
         p, when = exact_p(units, splits, sample.seed, found, drift.mean), None
         if times := choices.times:
             likely = likely_splits(units, splits, found.split)
-            when = times[found.split][1], times[likely[0]][0], times[likely[-1]][1]
+            # Not every date is tried, so the interval reaches to the cuts that were rejected.
+            when = times[found.split + 1][1], times[likely[0]][1], times[likely[-1] + 2][0]
     sides = [groups.codes[owners] == side for side in (0, 1)]
     sizes = [int(side.sum()) for side in sides], [len(np.unique(texts[side])) for side in sides]
     first, second = (_mean(measure, rows[side], weights[side]) for side in sides)
@@ -160,7 +162,11 @@ def _cuts(line: pl.Series, documents: Ints, halves: Groups) -> _Choices:
     bins = cuts.search_sorted(line, side="right").to_numpy().astype(np.int64)
     bins[line.is_null().to_numpy()] = -1
     splits = np.tri(len(cuts), len(cuts) + 1, dtype=np.bool_)
-    spans = list(zip(times.gather(firsts - 1), cuts, strict=True))
+    spans = [
+        (times[0], times[0]),
+        *zip(times.gather(firsts - 1), cuts, strict=True),
+        (times[-1], times[-1]),
+    ]
     return _Choices(bins, splits, lambda split: cut_at(line, cuts[split]), halves, spans)
 
 

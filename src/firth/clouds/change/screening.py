@@ -13,8 +13,13 @@ from firth.system import progress
 from firth.system.dask_cluster import distribute
 
 # Tokens in each group, and for how many words: all, then so many for each that is to be studied.
-ROUNDS = ((5, None), (12, 5), (30, 2))
+_READ, _COUNTED = ((5, None), (12, 5), (30, 2)), ((30, None), (50, 2))
 _FEWEST_TOKENS = 3  # for an estimate
+
+
+def rounds_of(gauge: Gauge) -> tuple[tuple[int, int | None], ...]:
+    """Counts say less of a token than an encoder does, and cost far less."""
+    return _READ if gauge.reader else _COUNTED
 
 
 class Screening:
@@ -28,10 +33,11 @@ class Screening:
 
     def run(self, studied: int) -> Iterator[None]:
         """Pause whenever the estimates have got better."""
-        for number, (tokens, multiple) in enumerate(ROUNDS, 1):
+        rounds = rounds_of(self._gauge)
+        for number, (tokens, multiple) in enumerate(rounds, 1):
             wanted = np.sort(self.most_promising(1.5)[: multiple and multiple * studied])
             jobs, sent = tee(self._plan.jobs(wanted, tokens))
-            label = f"Screening {len(wanted):,} words (round {number} of {len(ROUNDS)})"
+            label = f"Screening {len(wanted):,} words (round {number} of {len(rounds)})"
             with progress.task(label, 2 * tokens * len(wanted)) as task:
                 for positions, vectors in zip(
                     jobs, distribute(self._gauge.read, sent), strict=True

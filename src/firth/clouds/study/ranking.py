@@ -9,7 +9,7 @@ import polars as pl
 from firth.clouds.change import tables
 from firth.clouds.change.drift import drift_between
 from firth.clouds.change.gauges import Gauge
-from firth.clouds.change.screening import ROUNDS
+from firth.clouds.change.screening import rounds_of
 from firth.clouds.change.vocabulary import Candidates, commonest, comparable_words
 from firth.clouds.describe.trust import CLARITY
 from firth.clouds.models.model_set import RECOMMENDED
@@ -182,8 +182,8 @@ def rank_words(
     tested = set(table.filter(pl.col("p").is_not_null() | pl.col("note").is_not_null())["word"])
     looked_at = [word for word in words if word in tested]
     screening = len(looked_at) < len(table) and (
-        f"They were screened on {ROUNDS[0][0]} tokens or more from each group, and the likeliest "
-        f"to have changed on {ROUNDS[-1][0]} or more."
+        f"They were screened on about {rounds_of(gauge)[0][0]} tokens from each group, and the "
+        f"likeliest to have changed on about {rounds_of(gauge)[-1][0]}."
     )
     samples = samples_text(replace(settings, stratify=None), looked_at)
     return stating(
