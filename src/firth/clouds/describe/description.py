@@ -169,7 +169,7 @@ class Describer:
 
     @cached_property
     def in_names(self) -> Bools:
-        return in_proper_names(self.contexts)
+        return in_proper_names(self.contexts, self._articles)
 
     def _phrases(self, tokens: Ints, part: slice) -> list[str]:
         around = (self._around[token][part] for token in tokens.tolist())

@@ -34,10 +34,12 @@ def name_senses(
     for label, words in enumerate(synonyms, 1):
         is_member = labels == label
         members, others = np.flatnonzero(is_member), np.flatnonzero(~is_member)
+        rivals = ~is_member & (labels <= senses)
         if not len(others):
             found.append(SenseName(SENSE, words, describer.word))
         elif label > senses or (
-            capitals[members].mean() >= _NEARLY_ALL and capitals[others].mean() <= _HARDLY_ANY
+            capitals[members].mean() >= _NEARLY_ALL
+            and capitals[rivals].sum() < _HARDLY_ANY * rivals.sum()
         ):
             listed = ", ".join(describer.proper_names(members)[:_IN_A_NAME])
             found.append(SenseName(NAME, [], f"name: {listed}"))
