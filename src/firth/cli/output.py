@@ -51,12 +51,12 @@ def tell_cut(shown: int, total: int, things: str) -> None:
 
 
 def tell_origin(arguments: list[str]) -> None:
-    origin = latest.get()
-    tell(
-        f"\n{origin.text(command_of(['firth', *arguments]))}"
-        if origin
-        else "This command computes nothing to describe."
-    )
+    if (origin := latest.get()) is None:
+        return tell("This command computes nothing to describe.")
+    commands = command_of(["firth", *arguments])
+    if any(word.startswith("--") and word not in commands for word in origin.command.split()):
+        commands += f"\nWith what Firth chose for you: {origin.command}"
+    return tell(f"\n{origin.text(commands)}")
 
 
 def console() -> Console:
