@@ -32,7 +32,7 @@ class MadeUpEncoder:
     def __init__(self):
         self.download, self.lines = MadeUpDownload(), []
 
-    def read(self, lines):
+    def read(self, lines, subject=None):
         self.lines += lines
         vectors = np.array([self._vector(*line) for line in lines], np.float32)
         return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)

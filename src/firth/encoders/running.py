@@ -45,10 +45,10 @@ class RunningModel:
         self._dimensions = self._session.get_outputs()[0].shape[-1]
         self._table = folder / "model.safetensors"
 
-    def read(self, lines: Sequence[Line]) -> Floats:
+    def read(self, lines: Sequence[Line], subject: str = "the lines") -> Floats:
         """Return a unit vector for each line's target."""
         vectors = np.empty((len(lines), self._dimensions), np.float32)
-        with progress.task("Reading the lines with the sense model", len(lines)) as task:
+        with progress.task(f"Reading {subject} with the sense model", len(lines)) as task:
             for rows, found in parallel.stream(self._read_batch, self._batches(lines)):
                 vectors[rows] = found
                 task.advance(len(rows))

@@ -58,9 +58,9 @@ class SenseEncoder:
         self._loading = threading.Lock()
         self._model: RunningModel | None = None
 
-    def read(self, lines: Sequence[Line]) -> Floats:
+    def read(self, lines: Sequence[Line], subject: str = "the lines") -> Floats:
         """Return a float32 unit vector for each line's target. This never fetches the base."""
-        return self._running().read(lines)
+        return self._running().read(lines, subject)
 
     def read_together(self, lines: Sequence[Line]) -> Floats:
         """As `read`, on one thread, with one pass for all the targets that share a text."""

@@ -89,6 +89,12 @@ def test_counts_stand_in_without_a_network_and_say_so(own_banks, encoder):
     assert "--transformer senses" in str(cloud.origin)
 
 
+def test_the_printed_command_says_which_model_was_chosen(own_banks, run):
+    typed = "study", own_banks.path, "bank", "--model", "recommended", "--methods"
+    assert "--transformer senses" in run(*typed)[2]
+    assert "chose for you" not in run(*typed, "--transformer", "senses", "--seed", 1)[2]
+
+
 def test_a_language_without_a_model_gets_patterns(corpus_of):
     cloud = firth.study(corpus_of(lines_about("river", 30), lang="la"), "bank").cloud()
     assert cloud.levels is None
@@ -120,6 +126,16 @@ def test_names_and_expressions_are_set_apart(corpus_of):
     ]
     assert clusters["name"].to_list()[1:] == ["expression: “bank angle”", "name: West Bank"]
     assert firth.study(corpus, "West").cloud().clusters["kind"].to_list() == ["sense"]
+
+
+@pytest.mark.parametrize(
+    ("written", "kinds"),
+    [("said Bank", ["sense", "name"]), ("Mrs. Bank", ["sense", "name"]), ("the Bank", ["sense"])],
+)
+def test_a_capital_makes_a_name_unless_an_article_goes_with_it(corpus_of, written, kinds):
+    others = lines_about("river", 15, written).replace(written.lower(), written)
+    cloud = firth.study(corpus_of(f"{lines_about('river', 40)} {others}"), "bank").cloud()
+    assert cloud.clusters["kind"].to_list() == kinds
 
 
 def test_a_few_titles_are_apart_only_if_the_word_means_something_else_there(corpus_of):

@@ -65,7 +65,7 @@ export function CloudPage({ sample }: { sample: Sample }) {
               {!asked && "A first picture, by patterns of phrasing. "}
               Each dot is a <Term of="token" />; similar ones lie close together. This{" "}
               <Term of={cloud.name === "recommended" ? "recommended model" : "model"}>model</Term>{" "}
-              {cloud.description.replace(/^U/, "u")} {cloud.notes.join(" ")}
+              {cloud.description.replace(/^U/, "u")} {asked && cloud.notes.join(" ")}
             </p>
             <TokenPlot sample={sample} cloud={cloud} variables={metadata} />
             <div class="bar foot">

@@ -52,7 +52,7 @@ export function Labeller({ sample, cloud, labelling, queue }: Props) {
       <div class="desk" ref={desk} tabIndex={0} role="group" aria-label="Labelling">
         <h3>
           {chosen
-            ? `Which sense do the ${counted(view.selection.length, "selected token")} have?`
+            ? `Choose a sense for the ${counted(view.selection.length, "selected token")}.`
             : row === undefined
               ? "No token is left to label."
               : "Which sense is this?"}

@@ -32,7 +32,7 @@ class Levels(NamedTuple):
             return f"It has {senses}, whether they are cut coarsely or finely."
         return (
             f"Shown: {senses}. A coarse cut gives {self.coarse} and a fine one {self.fine}, so "
-            "read the neighbouring senses' lines before you keep them apart."
+            "read the lines before you settle on a number."
         )
 
 

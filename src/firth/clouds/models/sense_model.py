@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Protocol
 
 import numpy as np
@@ -17,7 +17,6 @@ from firth.corpus.corpus import Corpus
 from firth.corpus.query.lines import one_line
 from firth.encoders.sense_encoders import Cuts, Line, SenseEncoder
 from firth.numeric.arrays import Floats, Ints
-from firth.system import progress
 
 REST = "(the word itself, and all the rest)"
 _MOST_SYNONYMS = 3000
@@ -159,15 +158,17 @@ class _Meanings(Meanings):
         words = _common_words(self._corpus)
         if words.is_empty():
             return words, np.zeros((0, 1))
-        with progress.task("Reading the corpus's common words, once"):
-            return words, self._read([("", word, "") for word in words], "lexicon")
+        lines = [("", word, "") for word in words]
+        return words, self._read(lines, "the corpus's common words, once,")
 
     def defined(self, lemma: str, definitions: Sequence[str]) -> Floats:
-        return self._read([("", lemma, f": {text}") for text in definitions], f"{lemma}:")
+        lines = [("", lemma, f": {text}") for text in definitions]
+        return self._read(lines, f"the definitions of {lemma}")
 
     def _read(self, lines: list[Line], subject: str) -> Floats:
         key = {"encoder": self._encoder.version, "meanings": subject}
-        return read_once(self._encoder.read, lines, self._corpus.derived.within("read", key))
+        read = partial(self._encoder.read, subject=subject)
+        return read_once(read, lines, self._corpus.derived.within("read", key))
 
 
 def _common_words(corpus: Corpus) -> pl.Series:
