@@ -82,7 +82,8 @@ def test_no_code_writes_outside_the_guard():
 SAVING = {
     name: command
     for name, command in ((name, make_command(name, entry)) for name, entry in COMMANDS.items())
-    if name != "build" and any("-o" in parameter.opts for parameter in command.params)
+    if name not in ("build", "combine")
+    and any("-o" in parameter.opts for parameter in command.params)
 }
 
 
@@ -99,6 +100,13 @@ def test_a_command_keeps_the_users_file_and_offers_force(run, banks, tmp_path, n
     status, _, said = run(*words, "-o", mine)
     assert (status, "not as Firth wrote it" in said, mine.read_bytes()) == (2, True, b"mine")
     assert any("--force" in parameter.opts for parameter in SAVING[name].params)
+
+
+def test_combining_corpora_keeps_the_users_file(banks, corpus_of, tmp_path):
+    (mine := tmp_path / "mine.firth").write_bytes(b"mine")
+    with pytest.raises(firth.FirthError, match=r"mine\.firth"):
+        firth.combine([banks, corpus_of("The bank is by the river.")], mine)
+    assert mine.read_bytes() == b"mine"
 
 
 # For each writer of the library: a file that it writes, and a call.
@@ -127,7 +135,7 @@ WRITERS = {
     ),
 }
 # What else takes a path reads it, or builds a corpus there.
-NO_OUTPUT = re.compile(r"read_\w+|load|build|demo_corpus|example_corpus")
+NO_OUTPUT = re.compile(r"read_\w+|load|build|combine|demo_corpus|example_corpus")
 
 
 def study(corpus):
