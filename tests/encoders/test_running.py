@@ -152,8 +152,8 @@ def test_a_folder_that_cannot_be_written_still_serves(tiny_model, monkeypatch):
     assert not list(tiny.folder.glob("prepared-*"))
 
 
-def test_the_words_of_one_text_are_read_in_one_pass(tiny, monkeypatch):
-    model, passes = model_of(tiny), []
+def test_the_words_of_one_text_are_read_in_one_pass(tiny_model, monkeypatch):
+    model, passes = model_of(tiny_model()), []
     lines = [("", "river", " banks flood"), *LINES[:2], ("river banks ", "flood", ""), LINES[4]]
     alone, read_spans = model.read(lines), model.read_spans
     monkeypatch.setattr(

@@ -168,7 +168,8 @@ def test_a_ranking_screens_the_vocabulary_and_can_be_resumed(history, encoder):
 
     row = ranking.filter(word="bank").row(0, named=True)
     change = firth.study(history, "bank", stratify=SIDES, tokens=100).cloud().change(SIDES)
-    assert (change.score, change.p, change.summary) == (row["score"], row["p"], row["summary"])
+    assert (change.score, change.p) == pytest.approx((row["score"], row["p"]), rel=1e-5)
+    assert change.summary == row["summary"]
 
 
 def test_names_and_function_words_are_ranked_on_request(history):

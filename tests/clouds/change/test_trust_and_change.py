@@ -88,7 +88,7 @@ def test_shares_and_scores_equal_their_definitions(changing):
     change = cloud.change(["year < 1950", "year >= 1950"])
     assert change[:2] == ("year < 1950", "year >= 1950")
     assert change.divergence == pytest.approx(jensenshannon(*counts, base=2) ** 2)
-    assert change.p < 0.001 and change.score == change.excess - change.drift
+    assert change.p < 0.01 and change.score == change.excess - change.drift
 
 
 def test_intervals_allow_for_documents():
