@@ -7,6 +7,7 @@ import pytest
 from distributed import Client, LocalCluster
 from interrupting import small_shards
 from made_up import bank_documents, spacy_model, write_jsonl
+from polars.testing import assert_frame_equal
 
 import firth
 from firth.errors import ClusterError, TooManyTokensError
@@ -40,7 +41,12 @@ def results(source, path, **options):
     counts = firth.cooccurrences(corpus).matrix.toarray().tolist()
     studies = firth.study_words(corpus, WORDS, tokens=50, model="recommended")
     ranking = firth.rank_words(corpus, by="year", min_count=5, studied=1, tokens=30)
-    return corpus.manifest.shards, counts, studies.rows(), ranking.rows()
+    return corpus.manifest.shards, counts, studies.rows(), ranking
+
+
+def assert_alike(spread, alone):
+    assert spread[:-1] == alone[:-1]
+    assert_frame_equal(spread[-1], alone[-1], abs_tol=1e-5)  # scores are summed in 32 bits
 
 
 @pytest.mark.parametrize("tagged", [False, True])
@@ -56,7 +62,7 @@ def test_a_cluster_gives_what_one_computer_gives(cluster, tmp_path, tagged):
     with firth.on_cluster(client):
         spread = results(source, tmp_path / "spread/c", **options)
     assert done() - before > len(spread[0]) + len(WORDS)
-    assert spread == results(source, tmp_path / "alone/c", **options)
+    assert_alike(spread, results(source, tmp_path / "alone/c", **options))
 
 
 def test_the_command_takes_an_address(cluster, run, own_banks, tmp_path):
@@ -83,7 +89,7 @@ def test_a_build_survives_a_killed_worker(cluster, tmp_path):
         spread = results(source, tmp_path / "spread/c")
     ended.set()
     assert workers[0].poll() is not None
-    assert spread == results(source, tmp_path / "alone/c")
+    assert_alike(spread, results(source, tmp_path / "alone/c"))
 
 
 def test_a_scheduler_without_workers_is_reported(monkeypatch):
