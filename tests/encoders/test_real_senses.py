@@ -29,6 +29,7 @@ def fetched(tmp_path_factory):
 
 def test_a_word_has_as_many_senses_as_it_has(fetched, demo, monkeypatch):
     monkeypatch.setattr(socket.socket, "connect", lambda *_: pytest.fail("the network was used"))
+    monkeypatch.setattr("firth.clouds.models.sense_model._MOST_SYNONYMS", 500)  # to save time
     assert len(firth.study(demo, "wheat", tokens=60).cloud().clusters) == 1
     cloud = firth.study(demo, "duty", tokens=150).cloud()
     line = pl.concat_str("left", "target", "right", separator=" ")
